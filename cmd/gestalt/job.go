@@ -1,0 +1,64 @@
+package main
+
+import (
+	"cmp"
+	"crypto/rand"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/internal/assets"
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/models"
+)
+
+// jobFlags are the flags that generate and sample share.
+type jobFlags struct {
+	kind, seed, device string
+	count, threads     int
+	inputs             batch.Inputs
+}
+
+func (f *jobFlags) add(command *cobra.Command, defaultCount int) {
+	flags := command.Flags()
+	flags.StringVar(&f.kind, "kind", "", "the `kind` of challenge: "+strings.Join(generator.Names(), ", "))
+	flags.IntVar(&f.count, "count", defaultCount, "how many challenges to make")
+	flags.StringVar(&f.inputs.Photos, "photos", "", "a `folder` with one subfolder of photos for each class (default the starter set)")
+	flags.StringVar(&f.inputs.Styles, "styles", "", "a `folder` of pictures that letters and grounds are also cut from")
+	flags.StringVar(&f.inputs.Fonts, "fonts", "", "a `folder` of fonts to use in place of the default ones")
+	flags.StringVar(&f.seed, "seed", "", "any `word` (default a random one)")
+	flags.IntVar(&f.threads, "threads", 0, "how many cores to use (default all)")
+	flags.StringVar(&f.device, "device", "", "where models run: cpu or cuda (default cpu)")
+	_ = command.MarkFlagRequired("kind")
+}
+
+// job checks the flags, and fills in from the settings what they leave out.
+func (a *app) job(f *jobFlags, config home.Config) (job generator.Job, err error) {
+	if job.Kind, err = generator.Find(f.kind); err != nil {
+		return job, wrongCall{err}
+	}
+	job.Count, job.Threads = f.count, cmp.Or(f.threads, config.Generate.Threads)
+	job.Device = models.Device(cmp.Or(f.device, config.Generate.Device))
+	switch {
+	case job.Count < 1 || job.Count > home.MaxCount:
+		return job, wrong("--count must be from 1 to %d, not %d", home.MaxCount, job.Count)
+	case job.Threads < 0 || job.Threads > 1024:
+		return job, wrong("--threads must be from 1 to 1024, not %d", job.Threads)
+	case job.Device != models.CPU && job.Device != models.CUDA:
+		return job, wrong("--device must be cpu or cuda, not %q", job.Device)
+	}
+	for _, folder := range []*string{&f.inputs.Photos, &f.inputs.Styles, &f.inputs.Fonts} {
+		if *folder != "" { // a refill may run from another working folder
+			if *folder, err = filepath.Abs(*folder); err != nil {
+				return job, err
+			}
+		}
+	}
+	f.seed = cmp.Or(f.seed, strings.ToLower(rand.Text()))
+	job.Inputs, job.Progress, job.Warn = f.inputs.Or(config.Inputs()), a.progress(), warn
+	job.Cache, err = assets.OpenCache(config.Cache, a.progress())
+	return job, err
+}

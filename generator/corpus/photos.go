@@ -1,0 +1,137 @@
+package corpus
+
+import (
+	"context"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	lru "github.com/hashicorp/golang-lru/v2"
+	"golang.org/x/text/unicode/norm"
+
+	"gestalt/generator/kind"
+)
+
+const (
+	// MinClasses and MinPhotos are the least that a photo folder must hold. A
+	// grid never shows one of the operator's photos twice.
+	MinClasses, MinPhotos = 3, 5
+	// photoSide is the short side at which photos are kept, and cached how many.
+	photoSide, cached = 160, 1024
+)
+
+// A Class is the pictures of one kind of thing.
+type Class struct {
+	Name  string
+	Paths []string
+}
+
+// Photos is a labelled set of pictures, which are decoded as they are needed.
+// It is safe for concurrent use.
+type Photos struct {
+	Classes []Class
+	// repeat allows one picture twice in a challenge.
+	repeat  bool
+	decoded *lru.Cache[string, *image.RGBA]
+	broken  sync.Map
+	warn    func(string)
+}
+
+// OpenPhotos indexes options.Photos, or the starter set if that is empty.
+func OpenPhotos(ctx context.Context, options kind.Options) (_ *Photos, err error) {
+	p := &Photos{warn: options.Warn, repeat: options.Photos == ""}
+	if p.decoded, err = lru.New[string, *image.RGBA](cached); err != nil {
+		return nil, err
+	}
+	if options.Photos == "" {
+		p.Classes, err = starterClasses(ctx, options.Cache)
+	} else {
+		p.Classes, err = folderClasses(options.Photos, options.Warn)
+	}
+	return p, err
+}
+
+func folderClasses(dir string, warn func(string)) ([]Class, error) {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return nil, fmt.Errorf("reading the photo folder: %w; --photos takes a folder with one subfolder for each class", err)
+	}
+	var classes []Class
+	for _, entry := range entries {
+		folder := filepath.Join(dir, entry.Name())
+		if info, err := os.Stat(folder); litter(entry.Name()) || err == nil && !info.IsDir() {
+			continue
+		}
+		class := Class{Name: strings.TrimSpace(norm.NFC.String(strings.ToValidUTF8(entry.Name(), "?")))}
+		if class.Paths, err = readable(folder, warn); err != nil {
+			return nil, fmt.Errorf("reading the photo folder: %w", err)
+		}
+		for _, other := range classes {
+			if strings.EqualFold(other.Name, class.Name) {
+				return nil, fmt.Errorf("the classes %q and %q in %s have the same name; merge them", other.Name, class.Name, dir)
+			}
+		}
+		if len(class.Paths) < MinPhotos {
+			warn(fmt.Sprintf("skipping the class %q: it has %d readable pictures and needs %d", folder, len(class.Paths), MinPhotos))
+			continue
+		}
+		classes = append(classes, class)
+	}
+	if len(classes) < MinClasses {
+		return nil, fmt.Errorf("the photo folder %s is too small: it has %d usable classes; it needs %d subfolders, each named after a thing and holding at least %d pictures of it",
+			dir, len(classes), MinClasses, MinPhotos)
+	}
+	return classes, nil
+}
+
+func readable(dir string, warn func(string)) ([]string, error) {
+	paths, err := pictureFiles(dir)
+	return slices.DeleteFunc(paths, func(path string) bool {
+		err := check(path)
+		if err != nil {
+			warn(skipping(path, err))
+		}
+		return err != nil
+	}), err
+}
+
+// Draw returns n pictures of a class, which the caller must not change. A file
+// whose damage lies past its header is reported and passed over here.
+func (p *Photos) Draw(r kind.Rand, class Class, n int) ([]*image.RGBA, error) {
+	var pictures []*image.RGBA
+	for tried := map[int]bool{}; len(pictures) < n; {
+		if len(tried) == len(class.Paths) {
+			if !p.repeat || len(pictures) == 0 {
+				return nil, fmt.Errorf("the class %q has fewer than %d readable pictures; replace the files named above", class.Name, n)
+			}
+			clear(tried)
+		}
+		if i := r.IntN(len(class.Paths)); !tried[i] {
+			tried[i] = true
+			if picture := p.Load(class.Paths[i]); picture != nil {
+				pictures = append(pictures, picture)
+			}
+		}
+	}
+	return pictures, nil
+}
+
+// Load returns one picture, or nil if it cannot be read.
+func (p *Photos) Load(path string) *image.RGBA {
+	if picture, ok := p.decoded.Get(path); ok {
+		return picture
+	}
+	picture, err := read(path, photoSide)
+	if err != nil {
+		if _, known := p.broken.LoadOrStore(path, true); !known {
+			p.warn(skipping(path, err))
+		}
+		return nil
+	}
+	p.decoded.Add(path, picture)
+	return picture
+}

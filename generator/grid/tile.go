@@ -1,0 +1,86 @@
+package grid
+
+import (
+	"image"
+	"math"
+
+	"gestalt/generator/kind"
+	"gestalt/generator/texture"
+)
+
+// A view says where in a photo each pixel of a tile comes from, and how it is lit.
+type view struct {
+	// source maps the tile's square [-0.5, 0.5]² to the photo's pixels.
+	source     func(u, v float64) (x, y float64)
+	gain, lift float32
+	// ground shows where the photo is transparent.
+	ground func(x, y int) [3]float32
+}
+
+// natural shows the middle of the photo, unchanged, on white.
+func natural(photo *image.RGBA) view {
+	width, height := float64(photo.Rect.Dx()), float64(photo.Rect.Dy())
+	side := min(width, height)
+	return view{
+		source: func(u, v float64) (x, y float64) { return width/2 + side*u, height/2 + side*v },
+		gain:   1,
+		ground: func(_, _ int) [3]float32 { return [3]float32{1, 1, 1} },
+	}
+}
+
+// fresh crops, turns, flips, warps and lights the photo at random, so that no
+// two uses of it share their pixels.
+func fresh(r kind.Rand, photo *image.RGBA, fields []*texture.Field) view {
+	width, height := float64(photo.Rect.Dx()), float64(photo.Rect.Dy())
+	zoom, turn := r.Between(0.84, 0.94), r.Around(0.07)
+	if !photo.Opaque() { // a cut-out has no corners to hide
+		zoom, turn = r.Between(1.02, 1.25), r.Around(0.3)
+	}
+	// Long photos are squeezed a little, so that less of them is lost.
+	short := min(width, height)
+	span := [2]float64{zoom * min(width, 1.3*short), zoom * min(height, 1.3*short)}
+	centre := [2]float64{width/2 + r.Around(0.03)*short, height/2 + r.Around(0.03)*short}
+	sin, cos := math.Sincos(turn)
+	flip := r.Pick([]float64{-1, 1})
+	across, down := r.Ripple(0.012, 0.5, 1), r.Ripple(0.012, 0.5, 1)
+	ground := texture.NewMaterial(r, r.Pick(fields), r.Between(0.3, 0.85), 0.06, 0.07)
+	return view{
+		source: func(u, v float64) (x, y float64) {
+			u, v = flip*u+across(v), v+down(u)
+			return centre[0] + span[0]*(cos*u-sin*v), centre[1] + span[1]*(sin*u+cos*v)
+		},
+		gain: float32(r.Between(0.92, 1.08)), lift: float32(r.Around(0.03)),
+		ground: ground.At,
+	}
+}
+
+func (v view) render(photo *image.RGBA) *image.RGBA {
+	tile := image.NewRGBA(image.Rect(0, 0, tileSide, tileSide))
+	for y := range tileSide {
+		for x := range tileSide {
+			sourceX, sourceY := v.source((float64(x)+0.5)/tileSide-0.5, (float64(y)+0.5)/tileSide-0.5)
+			colour, ground := sample(photo, sourceX, sourceY), v.ground(x, y)
+			pixel := tile.Pix[tile.PixOffset(x, y):]
+			for c := range 3 {
+				pixel[c] = texture.Byte(v.gain*(colour[c]+(1-colour[3])*ground[c]) + v.lift)
+			}
+			pixel[3] = 255
+		}
+	}
+	return tile
+}
+
+// sample interpolates premultiplied colour and alpha, in [0, 1]. The edge repeats.
+func sample(photo *image.RGBA, x, y float64) (colour [4]float32) {
+	x = max(0, min(x-0.5, float64(photo.Rect.Dx())-1.001))
+	y = max(0, min(y-0.5, float64(photo.Rect.Dy())-1.001))
+	across, down := float32(x-math.Floor(x)), float32(y-math.Floor(y))
+	upper := photo.Pix[photo.PixOffset(int(x), int(y)):]
+	lower := upper[photo.Stride:]
+	for c := range colour {
+		top := float32(upper[c])*(1-across) + float32(upper[4+c])*across
+		bottom := float32(lower[c])*(1-across) + float32(lower[4+c])*across
+		colour[c] = (top*(1-down) + bottom*down) / 255
+	}
+	return colour
+}

@@ -1,0 +1,78 @@
+// Package kind is the contract between the batch pipeline and a kind of challenge.
+package kind
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"image"
+	"image/jpeg"
+
+	"gestalt/internal/assets"
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/models"
+)
+
+// ErrNotHard means that screening found the hardening to have failed.
+var ErrNotHard = errors.New("the hardening failed")
+
+// A Maker makes challenges in one batch's look.
+type Maker interface {
+	// Make renders, hardens and encodes one challenge for each stream. A
+	// challenge depends on its own stream alone. Make is safe for concurrent use.
+	Make(streams []Rand) ([]challenge.Challenge, error)
+	Close() error
+}
+
+// A Kind is one kind of challenge.
+type Kind struct {
+	Name string
+	// Open checks the inputs and draws a look from r. Bad input fails here,
+	// before anything renders.
+	Open func(ctx context.Context, r Rand, options Options) (Maker, error)
+	// UsesPhotos means that without the operator's photos it shows the starter set.
+	UsesPhotos bool
+	// Models are what it is hardened against. The paper preset takes the first alone.
+	Models []models.Name
+	// Screens are the models that then try each challenge, as it would ship.
+	Screens           []models.Name
+	Noise, PaperNoise Noise
+	// PerCall is how many challenges each device should get at a time.
+	PerCall map[models.Device]int
+}
+
+// Defences says how much stands in a solver's way. For one seed, every level
+// gives the same answers.
+type Defences string
+
+// The levels.
+const (
+	Hardened    Defences = "hardened"
+	Unperturbed Defences = "no-perturb" // the look without the adversarial noise
+	Plain       Defences = "plain"      // clean text, natural photos
+)
+
+// Options are all that a kind needs besides its seed.
+type Options struct {
+	batch.Inputs
+	Defences Defences
+	Noise    Noise
+	// Paper follows the kind's paper: one model, and no filters.
+	Paper           bool
+	Models, Screens []models.Name
+	Device          models.Device
+	Cache           assets.Cache
+	// Warn reports an input that is passed over.
+	Warn func(message string)
+}
+
+// JPEG encodes a picture as a challenge's bundle, with no metadata.
+func JPEG(question challenge.Question, answer challenge.Answer, picture image.Image) (challenge.Challenge, error) {
+	var bundle bytes.Buffer
+	if err := jpeg.Encode(&bundle, picture, &jpeg.Options{Quality: 80}); err != nil {
+		return challenge.Challenge{}, err
+	}
+	question.Width, question.Height = picture.Bounds().Dx(), picture.Bounds().Dy()
+	return challenge.New(question, answer, bundle.Bytes(), ".jpg"), nil
+}

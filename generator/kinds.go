@@ -1,0 +1,54 @@
+package generator
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"gestalt/generator/corpus"
+	"gestalt/generator/grid"
+	"gestalt/generator/kind"
+	"gestalt/generator/text"
+	"gestalt/internal/assets"
+	"gestalt/models"
+)
+
+// Kinds returns every kind of challenge.
+func Kinds() []kind.Kind { return []kind.Kind{text.Kind(), grid.Kind()} }
+
+// Names returns the name of every kind.
+func Names() (names []string) {
+	for _, k := range Kinds() {
+		names = append(names, k.Name)
+	}
+	return names
+}
+
+// Find returns the kind with this name.
+func Find(name string) (kind.Kind, error) {
+	i := slices.Index(Names(), name)
+	if i < 0 {
+		return kind.Kind{}, fmt.Errorf("there is no kind %q; choose from %s", name, strings.Join(Names(), ", "))
+	}
+	return Kinds()[i], nil
+}
+
+// Fetch fills the cache with all that any kind would fetch on first use.
+func Fetch(ctx context.Context, cache assets.Cache) error {
+	for _, asset := range []assets.Asset{text.Fonts(), corpus.Starter()} {
+		if _, err := cache.Get(ctx, asset); err != nil {
+			return err
+		}
+	}
+	runtime, err := models.Open(ctx, cache, models.CPU)
+	if err != nil {
+		return err
+	}
+	for _, k := range Kinds() {
+		if _, err := runtime.Load(ctx, slices.Concat(k.Models, k.Screens)...); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,124 @@
+// Package text makes challenges in which the visitor types five or six characters.
+package text
+
+import (
+	"context"
+	"errors"
+	"image"
+
+	"gestalt/generator/corpus"
+	"gestalt/generator/kind"
+	"gestalt/generator/perturb"
+	"gestalt/generator/texture"
+	"gestalt/internal/challenge"
+	"gestalt/models"
+)
+
+// Kind describes text challenges.
+func Kind() kind.Kind {
+	noise := kind.Noise{Method: kind.MAPFN, Epsilon: 18, Rounds: 8}
+	return kind.Kind{
+		Name: "text", Open: open,
+		Models:  []models.Name{models.ReaderStrided, models.ReaderResidual, models.ReaderPooled},
+		Screens: []models.Name{models.ReaderAttending},
+		Noise:   noise, PaperNoise: noise,
+		PerCall: map[models.Device]int{models.CPU: 2, models.CUDA: 256},
+	}
+}
+
+type maker struct {
+	look  look
+	plain bool
+	// attack maps pictures and CTC targets to hardened pictures. It may be nil.
+	attack *models.Session
+	screen *screen
+}
+
+func open(ctx context.Context, r kind.Rand, options kind.Options) (_ kind.Maker, err error) {
+	if options.Fonts == "" {
+		if options.Fonts, err = options.Cache.Get(ctx, Fonts()); err != nil {
+			return nil, err
+		}
+	}
+	faces, err := loadFonts(options.Fonts)
+	if err != nil {
+		return nil, err
+	}
+	var styles []*texture.Field
+	if options.Styles != "" {
+		pictures, err := corpus.Styles(r, options.Styles, 12, texture.Size, options.Warn)
+		if err != nil {
+			return nil, err
+		}
+		for _, picture := range pictures {
+			styles = append(styles, texture.FromImage(picture))
+		}
+	}
+	m := &maker{look: drawLook(r, faces, styles), plain: options.Defences == kind.Plain}
+	if options.Defences == kind.Hardened {
+		if m.attack, err = perturb.Compile(ctx, r, options, []int{states, classes}, nil); err != nil {
+			return nil, err
+		}
+		if m.screen, err = openScreen(ctx, options); err != nil {
+			return nil, errors.Join(err, m.attack.Close())
+		}
+	}
+	return m, nil
+}
+
+// Make draws a word again, in a new picture, for as long as the screen reads it.
+// So screening does not make some answers likelier than others.
+func (m *maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
+	made := make([]challenge.Challenge, len(streams))
+	var due []draft
+	for i, r := range streams {
+		due = append(due, draft{r, m.look.drawWord(r), &made[i]})
+	}
+	for len(due) > 0 {
+		err := m.render(due)
+		if err == nil && m.screen == nil {
+			break
+		} else if err == nil {
+			due, err = m.screen.read(due)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return made, nil
+}
+
+// A draft is a word on its way to being a challenge.
+type draft struct {
+	r kind.Rand
+	word
+	result *challenge.Challenge
+}
+
+func (m *maker) render(drafts []draft) (err error) {
+	answers, pictures := make([]string, len(drafts)), make([]*image.RGBA, len(drafts))
+	for i, d := range drafts {
+		answers[i] = d.answer
+		if m.plain {
+			pictures[i] = d.plain()
+		} else {
+			pictures[i] = m.look.render(d.r, d.word)
+		}
+	}
+	if m.attack != nil {
+		hardened, err := m.attack.Run(models.FromPictures(pictures...), ctcTargets(answers))
+		if err != nil {
+			return err
+		}
+		hardened.ToPictures(pictures...)
+	}
+	question := challenge.Question{Kind: "text", Prompt: "Type the characters that you see"}
+	for i, d := range drafts {
+		if *d.result, err = kind.JPEG(question, challenge.Answer{Typed: d.answer}, pictures[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *maker) Close() error { return errors.Join(m.attack.Close(), m.screen.close()) }

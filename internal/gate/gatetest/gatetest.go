@@ -1,0 +1,87 @@
+// Package gatetest plays the visitor and the site's back end in tests.
+package gatetest
+
+import (
+	"encoding/json/v2"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
+
+	"gestalt/internal/must"
+)
+
+// A Reply has the fields of every route's reply. Status is 0 if none came.
+type Reply struct {
+	Status    int         `json:"-"`
+	Header    http.Header `json:"-"`
+	Token     string      `json:"token"`
+	Kind      string      `json:"kind"`
+	URL       string      `json:"url"`
+	ExpiresIn int         `json:"expires_in"`
+	Success   bool        `json:"success"`
+	Response  string      `json:"response"`
+	Error     string      `json:"error"`
+	Message   string      `json:"message"`
+	Hostname  string      `json:"hostname"`
+	Solved    string      `json:"challenge_ts"`
+	Codes     []string    `json:"error-codes"`
+}
+
+// A Client is one site's way to a gate.
+type Client struct {
+	Transport       http.RoundTripper
+	Base            string
+	Sitekey, Secret string
+	Header          http.Header
+}
+
+// Direct is a transport that calls a handler in this process.
+type Direct struct{ http.Handler }
+
+// RoundTrip implements [http.RoundTripper].
+func (d Direct) RoundTrip(r *http.Request) (*http.Response, error) {
+	recorder := httptest.NewRecorder()
+	d.ServeHTTP(recorder, r)
+	return recorder.Result(), nil
+}
+
+// Send makes a request.
+func (c Client) Send(method, path, contentType, body string) (reply Reply) {
+	request := must.Get(http.NewRequest(method, c.Base+path, strings.NewReader(body))) //nolint:noctx // tests have their own time limit
+	request.Header = c.Header.Clone()
+	request.Header.Set("Content-Type", contentType)
+	response, err := c.Transport.RoundTrip(request)
+	if err != nil {
+		return Reply{}
+	}
+	defer response.Body.Close()
+	if json.UnmarshalRead(response.Body, &reply) == nil {
+		reply.Status, reply.Header = response.StatusCode, response.Header
+	}
+	return reply
+}
+
+// Post sends a JSON object of names and values.
+func (c Client) Post(path string, fields map[string]any) Reply {
+	return c.Send(http.MethodPost, path, "application/json", string(must.Get(json.Marshal(fields))))
+}
+
+// Challenge asks for a challenge.
+func (c Client) Challenge() Reply {
+	return c.Post("/v1/challenge", map[string]any{"sitekey": c.Sitekey})
+}
+
+// Answer answers a challenge.
+func (c Client) Answer(token string, answer any) Reply {
+	return c.Post("/v1/answer", map[string]any{"token": token, "answer": answer})
+}
+
+// Verify spends a pass at reCAPTCHA's path.
+func (c Client) Verify(pass string) Reply {
+	form := url.Values{"secret": {c.Secret}, "response": {pass}}
+	return c.Send(http.MethodPost, "/recaptcha/api/siteverify", "application/x-www-form-urlencoded", form.Encode())
+}
+
+// From returns the headers of a page at this origin.
+func From(origin string) http.Header { return http.Header{"Origin": {origin}} }

@@ -1,0 +1,91 @@
+package gate
+
+import (
+	"context"
+	"encoding/json/v2"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+)
+
+// A refusal is an error that the caller may see.
+type refusal struct {
+	status  int
+	Code    string `json:"error"`
+	Message string `json:"message"`
+}
+
+func (r refusal) Error() string { return r.Code + ": " + r.Message }
+
+var (
+	errNotFound    = refusal{http.StatusNotFound, "not-found", "There is nothing at this address."}
+	errTooLarge    = refusal{http.StatusRequestEntityTooLarge, "too-large", fmt.Sprintf("The body is over the limit of %d bytes.", maxBody)}
+	errUnavailable = refusal{http.StatusServiceUnavailable, "unavailable", "The service cannot answer now. Try again shortly."}
+)
+
+func badRequest(message string) error { return refusal{http.StatusBadRequest, "bad-request", message} }
+
+// An endpoint returns the value to send as JSON.
+type endpoint func(http.ResponseWriter, *http.Request) (any, error)
+
+func (g *Gate) handle(e endpoint) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if value, err := e(w, r); err != nil {
+			g.refuse(w, r, err)
+		} else {
+			reply(w, http.StatusOK, value)
+		}
+	})
+}
+
+// refuse is the one place where errors become replies. Those that are not
+// refusals are logged and hidden.
+func (g *Gate) refuse(w http.ResponseWriter, r *http.Request, err error) {
+	known, ok := errors.AsType[refusal](err)
+	if !ok {
+		known = errUnavailable
+		if !errors.Is(r.Context().Err(), context.Canceled) {
+			g.Log.Error("request failed", "route", r.Pattern, "error", err) // a query may hold a secret
+		}
+	}
+	if known.status == http.StatusServiceUnavailable {
+		w.Header().Set("Retry-After", "10")
+	}
+	reply(w, known.status, known)
+}
+
+func reply(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.Header().Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_ = json.MarshalWrite(w, value) // fails only if the caller has gone
+}
+
+// otherMethods answers a browser's preflight, and refuses the rest.
+func (g *Gate) otherMethods(allowed []string) http.Handler {
+	list := strings.Join(allowed, ", ")
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Allow", list)
+		if r.Method != http.MethodOptions {
+			g.refuse(w, r, refusal{http.StatusMethodNotAllowed, "method-not-allowed", "Use " + list + "."})
+			return
+		}
+		w.Header().Set("Access-Control-Allow-Methods", list)
+		w.Header().Set("Access-Control-Allow-Headers", "Content-Type")
+		w.Header().Set("Access-Control-Max-Age", "86400")
+		w.WriteHeader(http.StatusNoContent)
+	})
+}
+
+// decode reads a JSON body, whatever its declared type: the widget sends plain
+// text, which needs no preflight.
+func decode[T any](r *http.Request, shape string) (request T, err error) {
+	err = json.UnmarshalRead(r.Body, &request)
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return request, errTooLarge
+	} else if err != nil {
+		return request, badRequest("The body must be JSON like " + shape + ".")
+	}
+	return request, nil
+}

@@ -1,0 +1,73 @@
+package gate_test
+
+import (
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"gestalt/internal/gate"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/state/statetest"
+)
+
+const right = statetest.Answer
+
+// A world is a deployment with one site, and a clock that tests can move.
+type world struct {
+	statetest.Deployment
+	gatetest.Client
+	skew *atomic.Int64
+}
+
+func newWorld(t testing.TB, challenges int) world {
+	w := world{Deployment: statetest.New(t), skew: new(atomic.Int64)}
+	w.Sitekey, w.Secret = w.AddSite("auth.example.com")
+	w.Header = gatetest.From("https://auth.example.com:8443")
+	if challenges > 0 {
+		w.Publish("text", challenges)
+	}
+	return w.started()
+}
+
+func (w world) started() world {
+	now := func() time.Time { return time.Now().Add(time.Duration(w.skew.Load())) }
+	w.Transport = gatetest.Direct{Handler: gate.New(gate.Config{State: w.State, Routes: gate.All, Now: now, Log: slog.New(slog.DiscardHandler)})}
+	return w
+}
+
+// another returns a second instance, with its own connection to the ledger.
+func (w world) another(t testing.TB) world {
+	w.Deployment = statetest.Open(t, w.Dir)
+	return w.started()
+}
+
+func (w world) wait(d time.Duration) { w.skew.Add(int64(d)) }
+
+func (w world) pass() string { return w.Answer(w.Challenge().Token, right).Response }
+
+// successes makes 50 calls at once, over two instances.
+func (w world) successes(t *testing.T, call func(world) gatetest.Reply) int {
+	instances := []world{w, w.another(t)}
+	var count atomic.Int32
+	var calls sync.WaitGroup
+	for i := range 50 {
+		calls.Go(func() {
+			if reply := call(instances[i%2]); reply.Success {
+				count.Add(1)
+			} else if reply.Status != 200 {
+				t.Errorf("status %d", reply.Status)
+			}
+		})
+	}
+	calls.Wait()
+	return int(count.Load())
+}
+
+func expect[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	if got != want {
+		t.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}

@@ -1,0 +1,129 @@
+package gate
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"gestalt/internal/site"
+	"gestalt/internal/state"
+)
+
+// A view is the sites and batches at one revision. It never changes.
+type view struct {
+	revision int64
+	scanned  time.Time
+	sites    []*site.Site
+	batches  []state.Batch
+	// damage is what has been logged already.
+	damage []string
+}
+
+// views keeps the gate's view fresh without a goroutine, which a Lambda function
+// would freeze. It asks the ledger for the revision every poll, and reads the
+// store when that has moved, or every rescan in case a writer died before it
+// could announce its change.
+type views struct {
+	Config
+	poll, rescan time.Duration
+	// retry is how old a view may be when a request finds nothing in it.
+	retry time.Duration
+
+	mu     sync.Mutex // held while asking
+	latest atomic.Pointer[polledView]
+}
+
+type polledView struct {
+	*view
+	polled time.Time
+}
+
+func (v *views) current(ctx context.Context) (*view, error) { return v.within(ctx, v.poll) }
+
+// within returns a view that was right at most maxAge ago.
+func (v *views) within(ctx context.Context, maxAge time.Duration) (*view, error) {
+	asked := v.Now()
+	fresh := func() *polledView {
+		if latest := v.latest.Load(); latest != nil && asked.Sub(latest.polled) < maxAge && !latest.polled.After(v.Now()) {
+			return latest
+		}
+		return nil
+	}
+	if latest := fresh(); latest != nil {
+		return latest.view, nil
+	}
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if latest := fresh(); latest != nil {
+		return latest.view, nil
+	}
+	next := &polledView{view: new(view), polled: v.Now()}
+	revision, err := v.State.Revision(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("reading the ledger: %w", err)
+	}
+	if latest := v.latest.Load(); latest != nil {
+		next.view = latest.view
+	}
+	if revision != next.revision || next.polled.Sub(next.scanned).Abs() >= v.rescan {
+		if next.view, err = v.scan(ctx, next.view, revision); err != nil {
+			return nil, err
+		}
+	}
+	v.latest.Store(next)
+	return next.view, nil
+}
+
+func (v *views) scan(ctx context.Context, old *view, revision int64) (_ *view, err error) {
+	next := &view{revision: revision, scanned: v.Now()}
+	var siteDamage, batchDamage []error
+	if next.sites, siteDamage, err = site.List(ctx, v.State.Store); err != nil {
+		return nil, fmt.Errorf("reading sites: %w", err)
+	}
+	if v.Routes&Visitor != 0 {
+		if next.batches, batchDamage, err = v.State.Batches(ctx, old.batches...); err != nil {
+			return nil, err
+		}
+	}
+	for _, damage := range slices.Concat(siteDamage, batchDamage) {
+		if next.damage = append(next.damage, damage.Error()); !slices.Contains(old.damage, damage.Error()) {
+			v.Log.Error("passing over a damaged file", "error", damage)
+		}
+	}
+	return next, nil
+}
+
+// find returns the first site that matches, or nil. It looks again before it
+// gives up, so that a new site or secret works at once.
+func (v *views) find(ctx context.Context, matches func(*site.Site) bool) (*view, *site.Site, error) {
+	for _, maxAge := range []time.Duration{v.poll, v.retry} {
+		current, err := v.within(ctx, maxAge)
+		if err != nil {
+			return nil, nil, err
+		}
+		if i := slices.IndexFunc(current.sites, matches); i >= 0 {
+			return current, current.sites[i], nil
+		}
+	}
+	return nil, nil, nil
+}
+
+// batchesFor returns the batches that a site's visitors may be given. Spent ones
+// are among them, because a gate may still hold a lease on their end.
+func (v *view) batchesFor(s *site.Site, audio bool) (batches []state.Batch) {
+	loopback := s.Loopback()
+	for _, b := range v.batches {
+		if (b.Phase == state.Live || b.Phase == state.Spent) && (loopback || !b.Starter) &&
+			(b.Kind == audioKind) == audio && (len(s.Kinds) == 0 || slices.Contains(s.Kinds, b.Kind)) {
+			batches = append(batches, b)
+		}
+	}
+	return batches
+}
+
+func (v *view) retired(id string) bool {
+	return slices.ContainsFunc(v.batches, func(b state.Batch) bool { return b.ID == id && b.Phase == state.Retired })
+}

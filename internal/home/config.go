@@ -1,0 +1,144 @@
+package home
+
+import (
+	"bytes"
+	_ "embed"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"gestalt/internal/batch"
+)
+
+const (
+	configFile    = "gestalt.toml"
+	configVersion = 1
+	// MaxCount is the most challenges in one batch.
+	MaxCount = 1_000_000
+)
+
+// template is the file that init writes. It documents every setting.
+//
+//go:embed gestalt.toml
+var template []byte
+
+// Config is the content of gestalt.toml.
+type Config struct {
+	Version   int    `toml:"version"`
+	Listen    string `toml:"listen"`
+	BundleURL string `toml:"bundle_url"`
+	Cache     string `toml:"cache"`
+	Generate  struct {
+		Photos  string `toml:"photos"`
+		Styles  string `toml:"styles"`
+		Fonts   string `toml:"fonts"`
+		Threads int    `toml:"threads"`
+		Device  string `toml:"device"`
+	} `toml:"generate"`
+	Refill struct {
+		Kinds []string `toml:"kinds"`
+		Low   int      `toml:"low"`
+		Count int      `toml:"count"`
+	} `toml:"refill"`
+}
+
+// Inputs returns the configured folders.
+func (c Config) Inputs() batch.Inputs {
+	return batch.Inputs{Photos: c.Generate.Photos, Styles: c.Generate.Styles, Fonts: c.Generate.Fonts}
+}
+
+// ReadConfig returns the home's settings, or the defaults if it has no file.
+// kinds are the names that a setting may use.
+func ReadConfig(dir string, kinds []string) (Config, error) {
+	c := Config{Version: configVersion, Listen: "127.0.0.1:8080"}
+	c.Generate.Device, c.Refill.Low, c.Refill.Count = "cpu", 200, 500
+	path := filepath.Join(dir, configFile)
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return c, nil
+	} else if err != nil {
+		return c, err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return c, fmt.Errorf("%s: %w", path, err)
+	}
+	problems := describe(toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&c))
+	if c.Version > configVersion {
+		problems = []string{fmt.Sprintf("it has version %d, and this release knows %d; upgrade gestalt", c.Version, configVersion)}
+	}
+	if problems = append(problems, c.check(kinds)...); len(problems) > 0 {
+		return c, fmt.Errorf("%s: %s", path, strings.Join(problems, "\n"+path+": "))
+	}
+	c.BundleURL = strings.TrimSuffix(c.BundleURL, "/")
+	for _, folder := range []*string{&c.Cache, &c.Generate.Photos, &c.Generate.Styles, &c.Generate.Fonts} {
+		if *folder, err = resolve(dir, *folder); err != nil {
+			return c, err
+		}
+	}
+	return c, nil
+}
+
+// resolve takes a path in the config file as relative to the home.
+func resolve(dir, path string) (string, error) {
+	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		user, err := os.UserHomeDir()
+		return filepath.Join(user, rest), err
+	}
+	if path == "" || filepath.IsAbs(path) {
+		return path, nil
+	}
+	return filepath.Join(dir, path), nil
+}
+
+func describe(err error) (problems []string) {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		for _, e := range unknown.Errors {
+			line, _ := e.Position()
+			problems = append(problems, fmt.Sprintf("line %d: there is no setting %q; correct or remove it (docs/configuration.md lists them all)",
+				line, strings.Join(e.Key(), ".")))
+		}
+	} else if e, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := e.Position()
+		problems = append(problems, fmt.Sprintf("line %d is not valid; text takes straight quotes, and a Windows path 'single' ones\n%s", line, e.String()))
+	} else if err != nil {
+		problems = append(problems, err.Error())
+	}
+	return problems
+}
+
+func (c Config) check(kinds []string) (problems []string) {
+	require := func(ok bool, format string, args ...any) {
+		if !ok {
+			problems = append(problems, fmt.Sprintf(format, args...))
+		}
+	}
+	_, _, err := net.SplitHostPort(c.Listen)
+	require(err == nil, "listen = %q needs an address and a port, such as \"127.0.0.1:8080\"", c.Listen)
+	require(isWebAddress(c.BundleURL), "bundle_url = %q must start with https://", c.BundleURL)
+	require(c.Generate.Threads >= 0, "generate.threads = %d must be 0 (every core) or more", c.Generate.Threads)
+	require(c.Generate.Device == "cpu" || c.Generate.Device == "cuda", "generate.device = %q must be \"cpu\" or \"cuda\"", c.Generate.Device)
+	require(c.Refill.Low >= 1, "refill.low = %d must be 1 or more", c.Refill.Low)
+	require(c.Refill.Count >= 1 && c.Refill.Count <= MaxCount, "refill.count = %d must be from 1 to %d", c.Refill.Count, MaxCount)
+	for _, kind := range c.Refill.Kinds {
+		require(slices.Contains(kinds, kind), "refill.kinds holds %q; choose from %s", kind, strings.Join(kinds, ", "))
+	}
+	for _, folder := range []string{c.Cache, c.Generate.Photos, c.Generate.Styles, c.Generate.Fonts} {
+		require(!strings.ContainsAny(folder, "\b\t\n\f\r"), "the path %q holds an escape; put a Windows path in 'single' quotes", folder)
+	}
+	return problems
+}
+
+// isWebAddress also accepts the empty string, which is a setting left out.
+func isWebAddress(address string) bool {
+	parsed, err := url.Parse(address)
+	return address == "" || err == nil && parsed.Host != "" && (parsed.Scheme == "https" || parsed.Scheme == "http")
+}

@@ -1,0 +1,15 @@
+// Package must shortens the set-up of tests, where any error is fatal.
+package must
+
+// Do panics if there is an error.
+func Do(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// Get returns value, or panics if there is an error.
+func Get[T any](value T, err error) T {
+	Do(err)
+	return value
+}

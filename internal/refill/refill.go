@@ -1,0 +1,116 @@
+// Package refill keeps a local server's pool stocked, by running the generator
+// as a child process.
+package refill
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"os"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/internal/state"
+)
+
+const (
+	checkEvery = 2 * time.Second
+	// firstAid is the size of a batch for a dry pool.
+	firstAid = 24
+)
+
+// An order is a batch to make.
+type order struct {
+	kind   string
+	count  int
+	inputs batch.Inputs
+}
+
+// plan returns an order for each kind that is low.
+func plan(config home.Config, stocks map[string]state.Stock) (orders []order) {
+	kinds := config.Refill.Kinds
+	if kinds == nil {
+		kinds = slices.Sorted(maps.Keys(stocks))
+		if len(kinds) == 0 {
+			kinds = []string{"text"}
+		}
+	}
+	for _, kind := range kinds {
+		stock := stocks[kind]
+		if stock.Usable() >= config.Refill.Low {
+			continue
+		}
+		o := order{kind, config.Refill.Count, config.Inputs()}
+		if stock.Latest != nil {
+			o.inputs = o.inputs.Or(stock.Latest.Inputs)
+		}
+		// A batch serves nobody until it is whole, so a thin pool grows by steps.
+		o.count = min(o.count, max(firstAid, 4*stock.Usable()))
+		orders = append(orders, o)
+	}
+	return orders
+}
+
+// Run makes batches until ctx ends, one at a time for each kind, so that a slow
+// kind does not starve a quick one. A failure is logged, and tried again later.
+func Run(ctx context.Context, h *home.Home, log *slog.Logger) {
+	var children sync.WaitGroup
+	defer children.Wait()
+	report := func(action string, err error) {
+		if err != nil && ctx.Err() == nil {
+			log.Error(action, "error", err)
+		}
+	}
+	var busy sync.Map
+	var batches []state.Batch
+	for ; ctx.Err() == nil; sleep(ctx, checkEvery) {
+		// A kind that finishes after this point may be missing from the reading.
+		wasBusy := maps.Collect(busy.Range)
+		var err error
+		if batches, _, err = h.Batches(ctx, batches...); err != nil {
+			report("checking the pool", err)
+			continue
+		}
+		report("deleting old batches", h.Prune(ctx, batches, time.Now()))
+		for _, o := range plan(h.Config, state.Stocks(batches)) {
+			if _, ok := wasBusy[o.kind]; ok {
+				continue
+			}
+			busy.Store(o.kind, true)
+			children.Go(func() {
+				defer busy.Delete(o.kind)
+				log.Info("refilling", "kind", o.kind, "count", o.count)
+				if err := o.generate(ctx, h.Dir); err != nil {
+					report("refilling "+o.kind, err)
+					sleep(ctx, 20*time.Second)
+				}
+			})
+		}
+	}
+}
+
+func sleep(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+func (o order) generate(ctx context.Context, dir string) error {
+	program, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	child := lowPriority(ctx, program, "generate", "--home", dir, "--kind", o.kind, "--count", strconv.Itoa(o.count), "--quiet",
+		"--photos="+o.inputs.Photos, "--styles="+o.inputs.Styles, "--fonts="+o.inputs.Fonts)
+	if output, err := child.CombinedOutput(); err != nil {
+		return fmt.Errorf("%w: %s", err, bytes.TrimSpace(output[max(0, len(output)-2000):]))
+	}
+	return nil
+}

@@ -1,0 +1,87 @@
+package models
+
+import (
+	"encoding/json/v2"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"gestalt/internal/assets/assetstest"
+	"gestalt/internal/must"
+	"gestalt/models/graph"
+)
+
+// reference is what models/train/export.py recorded from PyTorch and autograd.
+type reference struct {
+	Inputs map[string]struct {
+		Shape  []int     `json:"shape"`
+		Values []float32 `json:"values"`
+	} `json:"inputs"`
+	Outputs map[string]struct {
+		Stride int       `json:"stride"`
+		Values []float32 `json:"values"`
+	} `json:"outputs"`
+}
+
+func (r reference) inputs(g *graph.Graph) (values []graph.Value, tensors []Tensor) {
+	for _, name := range []string{"image", "target"} {
+		input, ok := r.Inputs[name]
+		if !ok {
+			break
+		}
+		tensor := NewTensor(input.Shape...)
+		for i := range tensor.Data {
+			tensor.Data[i] = float32((i*i+7*i)%1009) / 1009
+		}
+		copy(tensor.Data, input.Values)
+		values, tensors = append(values, g.Input(input.Shape[1:]...)), append(tensors, tensor)
+	}
+	return values, tensors
+}
+
+func TestEveryGraphMatchesPyTorch(t *testing.T) {
+	runtime := must.Get(Open(t.Context(), assetstest.Cache(t), CPU))
+	for _, entry := range must.Get(files.ReadDir("graphs")) {
+		name := strings.TrimSuffix(entry.Name(), ".onnx")
+		var want reference
+		if err := json.Unmarshal(must.Get(os.ReadFile("testdata/"+name+".json")), &want); err != nil {
+			t.Fatal(err)
+		}
+		if _, differentiable := want.Inputs["target"]; differentiable && len(want.Outputs["gradient"].Values) < 400 {
+			t.Errorf("%s has no recorded gradient", name)
+		}
+		model := must.Get(runtime.Load(t.Context(), Name(name)))[0]
+		for output, expected := range want.Outputs {
+			t.Run(name+"/"+output, func(t *testing.T) {
+				g := graph.New()
+				values, tensors := want.inputs(g)
+				session := must.Get(runtime.Compile(g, g.Call(model, output, values...)))
+				defer session.Close()
+				got := must.Get(session.Run(tensors...))
+				var miss, size float64
+				for i, value := range expected.Values {
+					miss = math.Hypot(miss, float64(got.Data[i*expected.Stride]-value))
+					size = math.Hypot(size, float64(value))
+				}
+				t.Logf("relative error %.1e", miss/size)
+				tolerance := 1e-4
+				if output == "gradient" {
+					// A ReLU within rounding of zero may fall either way, which moves a deep
+					// net's gradient by some 1e-3. PyTorch at two precisions differs so too.
+					tolerance = 1e-2
+				}
+				if !(miss/size < tolerance) {
+					t.Error("the graph disagrees with PyTorch")
+				}
+			})
+		}
+	}
+}
+
+func TestTelemetryIsOffBeforeTheRuntimeLoads(t *testing.T) {
+	must.Get(Open(t.Context(), assetstest.Cache(t), CPU))
+	if os.Getenv("ORT_DISABLE_TELEMETRY") != "1" {
+		t.Error("ORT_DISABLE_TELEMETRY is not set")
+	}
+}

@@ -1,0 +1,52 @@
+"""Rebuilds models: `uv run build.py [--train] [NAME ...]`."""
+
+import argparse
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file, save_file
+
+from export import MODELS, export_forward, export_reader, export_resnet
+from readers import PICTURE, READERS
+from train_reader import train
+
+# Repository and commit. models/catalogue.go pins the same files.
+RESNETS = {
+    "resnet18": ("timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf"),
+    "resnet50": ("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
+}
+FORWARD_ONLY = {"reader-attending", "reader-recurrent"}
+
+
+def build_reader(name: str, retrain: bool) -> None:
+    model, weights = READERS[name](), MODELS / "weights" / f"{name}.safetensors"
+    if retrain:
+        train(name, model, 4000 if name in {"reader-strided", "reader-pooled"} else 5000)
+        state = model.state_dict().items()
+        save_file({key: value.half().contiguous() for key, value in state if value.is_floating_point()}, weights)
+    model.load_state_dict(load_file(weights))
+    if name in FORWARD_ONLY:
+        export_forward(name, model, weights, PICTURE)
+    else:
+        export_reader(name, model, weights)
+
+
+def main() -> None:
+    names = [*READERS, *RESNETS]
+    parser = argparse.ArgumentParser(description="Export models as ONNX graphs.")
+    parser.add_argument("--train", action="store_true", help="train the project's own models anew first")
+    parser.add_argument("names", nargs="*", choices=names, metavar="NAME", help=f"{', '.join(names)} (default: all)")
+    arguments = parser.parse_args()
+    torch.set_flush_denormal(True)
+    for name in arguments.names or names:
+        if name in READERS:
+            build_reader(name, arguments.train)
+        else:
+            repository, commit = RESNETS[name]
+            export_resnet(name, Path(hf_hub_download(repository, "model.safetensors", revision=commit)))
+        print(f"wrote models/graphs/{name}.onnx")
+
+
+if __name__ == "__main__":
+    main()

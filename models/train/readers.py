@@ -1,0 +1,132 @@
+"""The text readers. Each maps pictures [N, 3, 80, 240] in [0, 1] to CTC logits [N, classes, 1, columns]."""
+
+from collections.abc import Callable
+from typing import override
+
+import torch
+from torch import Tensor, nn
+
+# The same order as Alphabet in generator/text. Class 0 is the CTC blank.
+ALPHABET = "ACEHJKMNRTUWXY234679"
+CLASSES = len(ALPHABET) + 1
+PICTURE = (3, 80, 240)
+
+type Pair = int | tuple[int, int]
+
+
+def conv(inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1) -> nn.Sequential:
+    return nn.Sequential(
+        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()
+    )
+
+
+def head(inputs: int, rows: int) -> nn.Sequential:
+    """Folds the rows that are left into one, and names the character in each column."""
+    return nn.Sequential(
+        conv(inputs, 96, (rows, 1), padding=0), conv(96, 96, (1, 5), padding=(0, 2)), nn.Conv2d(96, CLASSES, 1)
+    )
+
+
+class Residual(nn.Module):
+    def __init__(self, body: nn.Module) -> None:
+        super().__init__()
+        self.body = body
+
+    @override
+    def forward(self, x: Tensor) -> Tensor:
+        y: Tensor = x + self.body(x)
+        return y
+
+
+class Recurrent(nn.Module):
+    """Reads the columns of a feature map in both directions."""
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.lstm = nn.LSTM(inputs, 48, bidirectional=True)
+        self.name = nn.Linear(96 + inputs, CLASSES)
+
+    @override
+    def forward(self, x: Tensor) -> Tensor:
+        columns = x.squeeze(2).permute(2, 0, 1)
+        logits: Tensor = self.name(torch.cat([self.lstm(columns)[0], columns], 2))
+        return logits.permute(1, 2, 0).unsqueeze(2)
+
+
+class Attending(nn.Module):
+    """Lets each column of a feature map attend to all the others."""
+
+    def __init__(self, inputs: int) -> None:
+        super().__init__()
+        self.attention = nn.TransformerEncoderLayer(inputs, 4, 2 * inputs, 0, batch_first=True, norm_first=True)
+        self.name = nn.Linear(inputs, CLASSES)
+
+    @override
+    def forward(self, x: Tensor) -> Tensor:
+        logits: Tensor = self.name(self.attention(x.squeeze(2).transpose(1, 2)))
+        return logits.transpose(1, 2).unsqueeze(2)
+
+
+def strided() -> nn.Module:
+    return nn.Sequential(
+        conv(3, 16, 4, 2), conv(16, 32, 4, 2), conv(32, 48, 4, 2), conv(48, 48), conv(48, 64, (4, 3), (2, 1)), head(64, 5)
+    )
+
+
+def residual() -> nn.Module:
+    return nn.Sequential(
+        nn.AvgPool2d(2),
+        conv(3, 32, 4, 2),
+        conv(32, 48, 4, 2),
+        Residual(conv(48, 48)),
+        conv(48, 64, (4, 3), (2, 1)),
+        Residual(conv(64, 64)),
+        head(64, 5),
+    )
+
+
+def pooled() -> nn.Module:
+    return nn.Sequential(
+        conv(3, 16, 4, 2),
+        nn.MaxPool2d(2),
+        conv(16, 32),
+        nn.MaxPool2d(2),
+        conv(32, 48),
+        conv(48, 48),
+        nn.MaxPool2d((2, 1)),
+        conv(48, 64),
+        head(64, 5),
+    )
+
+
+def recurrent() -> nn.Module:
+    return nn.Sequential(
+        conv(3, 24, 5, 3, 2),
+        conv(24, 32, 3, 2),
+        conv(32, 48),
+        nn.MaxPool2d((2, 1)),
+        conv(48, 64),
+        conv(64, 96, (7, 3), padding=(0, 1)),
+        Recurrent(96),
+    )
+
+
+def attending() -> nn.Module:
+    return nn.Sequential(
+        conv(3, 32, 8, 4, 2),
+        conv(32, 32),
+        nn.AvgPool2d(2),
+        conv(32, 64),
+        conv(64, 64, 3, (2, 1)),
+        conv(64, 96, (5, 3), padding=(0, 1)),
+        Attending(96),
+    )
+
+
+READERS: dict[str, Callable[[], nn.Module]] = {
+    "reader-strided": strided,
+    "reader-residual": residual,
+    "reader-pooled": pooled,
+    "reader-attending": attending,
+    "reader-recurrent": recurrent,
+}
