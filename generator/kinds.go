@@ -3,15 +3,14 @@ package generator
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-
 	"gestalt/generator/corpus"
 	"gestalt/generator/grid"
 	"gestalt/generator/kind"
 	"gestalt/generator/text"
 	"gestalt/internal/assets"
 	"gestalt/models"
+	"slices"
+	"strings"
 )
 
 // Kinds returns every kind of challenge.
@@ -35,18 +34,23 @@ func Find(name string) (kind.Kind, error) {
 }
 
 // Fetch fills the cache with all that any kind would fetch on first use.
-func Fetch(ctx context.Context, cache assets.Cache) error {
-	for _, asset := range []assets.Asset{text.Fonts(), corpus.Starter()} {
-		if _, err := cache.Get(ctx, asset); err != nil {
-			return err
-		}
-	}
-	runtime, err := models.Open(ctx, cache, models.CPU)
+func Fetch(ctx context.Context, cache assets.Cache, device models.Device) error {
+	library, _, err := models.Library(device)
 	if err != nil {
 		return err
 	}
+	needed := []assets.Asset{library, text.Fonts(), corpus.Starter()}
 	for _, k := range Kinds() {
-		if _, err := runtime.Load(ctx, slices.Concat(k.Models, k.Screens)...); err != nil {
+		for _, name := range slices.Concat(k.Models, k.Screens) {
+			weights, err := name.Weights()
+			if err != nil {
+				return err
+			}
+			needed = append(needed, weights)
+		}
+	}
+	for _, asset := range needed {
+		if _, err := cache.Get(ctx, asset); err != nil {
 			return err
 		}
 	}

@@ -4,34 +4,59 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"time"
-
+	"errors"
 	"gestalt/internal/batch"
 	"gestalt/internal/keys"
 	"gestalt/internal/state"
+	"gestalt/internal/upload"
+	"io/fs"
+	"os"
+	"time"
 )
 
 // A Destination is where a batch goes, and under whose name.
 type Destination struct {
 	state.State
 	Key keys.Generator
-	// ID names the batch. By default it is a fresh name.
+	// ID names the batch, so that a run can be repeated: if the batch exists, it
+	// is the result. By default the name is a fresh one.
 	ID string
 }
 
 // Publish makes a batch. The seed fixes only its look: the challenges are new
 // on every run, so that none is ever published twice.
 func (j Job) Publish(ctx context.Context, to Destination, seed string) (*batch.Manifest, error) {
-	seeds := Seeds{Look: to.Key.Secret.Derive("look", seed), Challenges: to.Key.Secret.Derive("challenges", seed, rand.Text())}
-	now := time.Now().UTC()
-	manifest := &batch.Manifest{
-		ID: cmp.Or(to.ID, batch.NewID(j.Kind.Name, now)), Kind: j.Kind.Name, Created: now, Epoch: to.Ledger.Epoch(),
-		Starter: j.Kind.UsesPhotos && j.Photos == "", Inputs: j.Inputs, Look: seeds.Look,
+	to.ID = cmp.Or(to.ID, batch.NewID(j.Kind.Name, time.Now()))
+	manifest, err := batch.Load(ctx, to.Store, to.Keys.Signers, to.ID)
+	if errors.Is(err, fs.ErrNotExist) {
+		if manifest, err = j.publish(ctx, to, seed); errors.Is(err, fs.ErrExist) {
+			manifest, err = batch.Load(ctx, to.Store, to.Keys.Signers, to.ID)
+		}
 	}
-	sample := min(max(j.Count/10, 2), 200)
-	j.Count += sample
-	if err := batch.Publish(ctx, to.Store, to.Key.Signing(), manifest, sample, j.Challenges(ctx, seeds)); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return manifest, to.Announce(context.WithoutCancel(ctx))
+}
+
+func (j Job) publish(ctx context.Context, to Destination, seed string) (*batch.Manifest, error) {
+	seeds := Seeds{Look: to.Key.Secret.Derive("look", seed), Challenges: to.Key.Secret.Derive("challenges", seed, rand.Text())}
+	manifest := &batch.Manifest{
+		ID: to.ID, Kind: j.Kind.Name, Created: time.Now().UTC(), Epoch: to.Ledger.Epoch(),
+		Starter: j.Kind.UsesPhotos && j.Photos == "", Inputs: j.Inputs, Look: seeds.Look,
+	}
+	downloads, err := os.MkdirTemp("", "gestalt-inputs-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(downloads)
+	if !j.Kind.UsesPhotos {
+		j.Photos = ""
+	}
+	if j.Inputs, err = upload.Resolve(ctx, to.Store, j.Inputs, downloads); err != nil {
+		return nil, err
+	}
+	sample := min(max(j.Count/10, 2), 200)
+	j.Count += sample
+	return manifest, batch.Publish(ctx, to.Store, to.Key.Signing(), manifest, sample, j.Challenges(ctx, seeds))
 }

@@ -11,7 +11,6 @@ import (
 	"embed"
 	"encoding/hex"
 	"fmt"
-
 	"gestalt/internal/assets"
 	"gestalt/models/graph"
 )
@@ -26,6 +25,7 @@ const (
 	ReaderPooled    Name = "reader-pooled"
 	ReaderAttending Name = "reader-attending"
 	ReaderRecurrent Name = "reader-recurrent"
+	ReaderMixer     Name = "reader-mixer"
 	ResNet18        Name = "resnet18"
 	ResNet50        Name = "resnet50"
 )

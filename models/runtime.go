@@ -3,6 +3,7 @@ package models
 import (
 	"context"
 	"fmt"
+	"gestalt/internal/assets"
 	"os"
 	"path"
 	"path/filepath"
@@ -10,8 +11,6 @@ import (
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
-
-	"gestalt/internal/assets"
 )
 
 // A Device is where graphs run.
@@ -36,7 +35,12 @@ var loading sync.Mutex
 func Open(ctx context.Context, cache assets.Cache, device Device) (*Runtime, error) {
 	loading.Lock()
 	defer loading.Unlock()
-	library, file, err := Library()
+	if device == CUDA {
+		if err := findDriver(); err != nil {
+			return nil, err
+		}
+	}
+	library, file, err := Library(device)
 	if err != nil {
 		return nil, err
 	}
@@ -60,10 +64,13 @@ func Open(ctx context.Context, cache assets.Cache, device Device) (*Runtime, err
 	return &Runtime{cache: cache, device: device}, nil
 }
 
-// Library returns Microsoft's CPU build of ONNX Runtime for this platform, and
-// the name of the file to load.
-func Library() (library assets.Asset, file string, err error) {
+// Library returns Microsoft's build of ONNX Runtime for this platform and
+// device, and the name of the file to load.
+func Library(device Device) (library assets.Asset, file string, err error) {
 	platform := runtime.GOOS + "/" + runtime.GOARCH
+	if device == CUDA {
+		return cudaLibrary(platform)
+	}
 	build, ok := map[string]struct{ path, hash string }{
 		"linux/amd64":   {"linux/x64/libonnxruntime.so.1", "f19a4da48c4c65e0cdccff82354482f657fa91a3455b66174195b94ca55b0e6f"},
 		"linux/arm64":   {"linux/arm64/libonnxruntime.so.1", "152fb7d2f4f06acc5a38627fbca3e56ba2a9b984cb060d2ac500ac272afbb9ba"},

@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"gestalt/models/graph"
 	"slices"
+	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
-
-	"gestalt/models/graph"
 )
 
 // A Tensor is a dense array whose first axis is the batch.
@@ -35,7 +35,12 @@ func (t Tensor) Row(i int) []float32 {
 
 // A Session runs one graph. It is safe for concurrent use. A call stays on the
 // caller's thread, so results do not depend on the number of cores.
-type Session struct{ session *ort.DynamicAdvancedSession }
+type Session struct {
+	session *ort.DynamicAdvancedSession
+	// turn is held during a call on a GPU, which one large batch fills. The other
+	// callers render and encode meanwhile. It is nil on the CPU.
+	turn *sync.Mutex
+}
 
 // Compile prepares a graph that computes output.
 func (r *Runtime) Compile(g *graph.Graph, output graph.Value) (*Session, error) {
@@ -53,14 +58,17 @@ func (r *Runtime) Compile(g *graph.Graph, output graph.Value) (*Session, error) 
 		options.SetGraphOptimizationLevel(ort.GraphOptimizationLevelEnableAll),
 		options.AddSessionConfigEntry("session.model_external_initializers_file_folder_path", r.cache.Dir),
 	)
+	s := new(Session)
+	if err == nil && r.device == CUDA {
+		s.turn, err = new(sync.Mutex), useCUDA(options)
+	}
 	if err != nil {
 		return nil, err
 	}
-	session, err := ort.NewDynamicAdvancedSessionWithONNXData(model, inputs, []string{string(output)}, options)
-	if err != nil {
+	if s.session, err = ort.NewDynamicAdvancedSessionWithONNXData(model, inputs, []string{string(output)}, options); err != nil {
 		return nil, fmt.Errorf("compiling a graph: %w", err)
 	}
-	return &Session{session}, nil
+	return s, nil
 }
 
 // Forward prepares a session that maps images to a model's output.
@@ -83,6 +91,10 @@ func (s *Session) Run(inputs ...Tensor) (Tensor, error) {
 		}
 		defer value.Destroy()
 		values[i] = value
+	}
+	if s.turn != nil {
+		s.turn.Lock()
+		defer s.turn.Unlock()
 	}
 	outputs := []ort.Value{nil}
 	if err := s.session.Run(values, outputs); err != nil {

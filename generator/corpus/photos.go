@@ -3,6 +3,7 @@ package corpus
 import (
 	"context"
 	"fmt"
+	"gestalt/generator/kind"
 	"image"
 	"os"
 	"path/filepath"
@@ -12,14 +13,12 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/text/unicode/norm"
-
-	"gestalt/generator/kind"
 )
 
 const (
-	// MinClasses and MinPhotos are the least that a photo folder must hold. A
+	// minClasses and minPhotos are the least that a photo folder must hold. A
 	// grid never shows one of the operator's photos twice.
-	MinClasses, MinPhotos = 3, 5
+	minClasses, minPhotos = 3, 5
 	// photoSide is the short side at which photos are kept, and cached how many.
 	photoSide, cached = 160, 1024
 )
@@ -75,15 +74,15 @@ func folderClasses(dir string, warn func(string)) ([]Class, error) {
 				return nil, fmt.Errorf("the classes %q and %q in %s have the same name; merge them", other.Name, class.Name, dir)
 			}
 		}
-		if len(class.Paths) < MinPhotos {
-			warn(fmt.Sprintf("skipping the class %q: it has %d readable pictures and needs %d", folder, len(class.Paths), MinPhotos))
+		if len(class.Paths) < minPhotos {
+			warn(fmt.Sprintf("skipping the class %q: it has %d readable pictures and needs %d", folder, len(class.Paths), minPhotos))
 			continue
 		}
 		classes = append(classes, class)
 	}
-	if len(classes) < MinClasses {
+	if len(classes) < minClasses {
 		return nil, fmt.Errorf("the photo folder %s is too small: it has %d usable classes; it needs %d subfolders, each named after a thing and holding at least %d pictures of it",
-			dir, len(classes), MinClasses, MinPhotos)
+			dir, len(classes), minClasses, minPhotos)
 	}
 	return classes, nil
 }

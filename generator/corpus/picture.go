@@ -3,14 +3,13 @@ package corpus
 import (
 	"errors"
 	"fmt"
+	"gestalt/generator/filter"
+	"gestalt/generator/kind"
 	"image"
 	"slices"
 	"strings"
 
 	"github.com/kovidgoyal/imaging"
-
-	"gestalt/generator/filter"
-	"gestalt/generator/kind"
 )
 
 // A picture's sides and area are checked before it is decoded.
@@ -64,12 +63,28 @@ func skipping(path string, err error) string {
 	return fmt.Sprintf("skipping %q: %v; replace or remove it", path, err)
 }
 
+// StyleFiles lists the pictures below dir whose headers can be read.
+func StyleFiles(dir string, warn func(string)) ([]string, error) {
+	paths, err := readable(dir, warn)
+	if err != nil {
+		return nil, fmt.Errorf("reading the style folder: %w; check --styles", err)
+	}
+	if len(paths) == 0 {
+		return nil, noStyles(dir)
+	}
+	return paths, nil
+}
+
+func noStyles(dir string) error {
+	return fmt.Errorf("the style folder %s has no readable picture; add some, or leave out --styles", dir)
+}
+
 // Styles returns up to n of the pictures below dir, chosen at random and
 // cropped to side by side pixels.
 func Styles(r kind.Rand, dir string, n, side int, warn func(string)) ([]image.Image, error) {
-	paths, err := pictureFiles(dir)
+	paths, err := StyleFiles(dir, warn)
 	if err != nil {
-		return nil, fmt.Errorf("reading the style folder: %w; check --styles", err)
+		return nil, err
 	}
 	var styles []image.Image
 	for _, i := range r.Perm(len(paths)) {
@@ -83,7 +98,7 @@ func Styles(r kind.Rand, dir string, n, side int, warn func(string)) ([]image.Im
 		}
 	}
 	if len(styles) == 0 {
-		return nil, fmt.Errorf("the style folder %s has no readable picture; add some, or leave out --styles", dir)
+		return nil, noStyles(dir)
 	}
 	return styles, nil
 }

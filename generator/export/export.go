@@ -9,12 +9,11 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"gestalt/internal/challenge"
 	"html/template"
 	"iter"
 	"os"
 	"path/filepath"
-
-	"gestalt/internal/challenge"
 )
 
 const (

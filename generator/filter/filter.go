@@ -37,6 +37,9 @@ func Resize(picture image.Image, width, height int) *image.RGBA {
 // Gaussian blurs with a deviation of one pixel.
 func Gaussian(picture *image.RGBA) *image.RGBA { return RGBA(imaging.Blur(picture, 1)) }
 
+// Grey drops the colour.
+func Grey(picture *image.RGBA) *image.RGBA { return RGBA(imaging.Grayscale(picture)) }
+
 // Negative swaps light and dark.
 func Negative(picture *image.RGBA) *image.RGBA { return RGBA(imaging.Invert(picture)) }
 

@@ -2,7 +2,6 @@ package grid
 
 import (
 	"context"
-
 	"gestalt/generator/kind"
 	"gestalt/generator/perturb"
 	"gestalt/models"
@@ -12,11 +11,12 @@ import (
 // compileAttack returns a session that maps tiles and [lures] to hardened tiles.
 // It attacks features, not labels, so the operator's classes need no training.
 func compileAttack(ctx context.Context, r kind.Rand, options kind.Options) (*models.Session, error) {
-	return perturb.Compile(ctx, r, options, []int{tiles}, func(g *graph.Graph, backbone *graph.Model, pictures, mix graph.Value) graph.Value {
+	target := func(g *graph.Graph, backbone *graph.Model, pictures, mix graph.Value) graph.Value {
 		features := g.Op("Reshape", g.Call(backbone, "output", pictures), g.Ints(-1, tiles, int64(backbone.InputShape(1)[0])))
 		mixed := g.Op("MatMul", g.Op("Reshape", mix, g.Ints(-1, tiles, tiles)), features)
 		return g.OpWith("Flatten", graph.Int("axis", 2), mixed)
-	})
+	}
+	return perturb.Compile(ctx, r, options, perturb.Plan{GoalShape: []int{tiles}, Target: target})
 }
 
 // lures gives each tile the direction in which its features are pushed, as

@@ -3,15 +3,14 @@ package grid
 
 import (
 	"context"
-	"image"
-	"image/draw"
-	"slices"
-
 	"gestalt/generator/corpus"
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
 	"gestalt/internal/challenge"
 	"gestalt/models"
+	"image"
+	"image/draw"
+	"slices"
 )
 
 const (
@@ -28,7 +27,7 @@ func Kind() kind.Kind {
 		Models:     []models.Name{models.ResNet18, models.ResNet50},
 		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 14, Rounds: 5},
 		PaperNoise: kind.Noise{Method: kind.PGD, Epsilon: 8, Rounds: 10},
-		PerCall:    map[models.Device]int{models.CPU: 1, models.CUDA: 32},
+		PerCall:    map[models.Device]int{models.CPU: 1, models.CUDA: 16},
 	}
 }
 

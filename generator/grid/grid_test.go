@@ -2,6 +2,11 @@ package grid_test
 
 import (
 	"fmt"
+	"gestalt/generator/filter"
+	"gestalt/generator/generatortest"
+	"gestalt/generator/kind"
+	"gestalt/internal/challenge"
+	"gestalt/internal/must"
 	"image"
 	"image/color"
 	"image/draw"
@@ -13,12 +18,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"gestalt/generator/filter"
-	"gestalt/generator/generatortest"
-	"gestalt/generator/kind"
-	"gestalt/internal/challenge"
-	"gestalt/internal/must"
 )
 
 // paints makes a photo folder whose classes are the three primary colours.

@@ -1,11 +1,10 @@
 package grid
 
 import (
-	"image"
-	"math"
-
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
+	"image"
+	"math"
 )
 
 // A view says where in a photo each pixel of a tile comes from, and how it is lit.

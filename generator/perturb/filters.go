@@ -1,10 +1,9 @@
 package perturb
 
 import (
-	"math"
-
 	"gestalt/generator/kind"
 	"gestalt/models/graph"
+	"math"
 )
 
 // A filter imitates a way in which a bot might clean a picture. It returns the
@@ -62,14 +61,19 @@ func median(c canvas, x graph.Value) (graph.Value, pull) {
 	return y, back
 }
 
+func greyscale(c canvas, x graph.Value) (graph.Value, pull) {
+	return c.Op("Expand", c.grey(x), c.Ints(1, 3, 1, 1)), func(gradient graph.Value) graph.Value {
+		return c.greyBack(c.Op("ReduceSum", gradient, c.Ints(1)))
+	}
+}
+
 // threshold is a soft cut of the brightness near the picture's mean.
 func threshold(c canvas, x graph.Value) (graph.Value, pull) {
-	grey := c.grey(x)
+	grey, back := greyscale(c, x)
 	level := c.Add(c.Op("GlobalAveragePool", grey), c.Scalar(c.r.Around(0.03)))
 	y := c.Op("Sigmoid", c.Scale(c.Sub(grey, level), 14))
-	return c.Op("Expand", y, c.Ints(1, 3, 1, 1)), func(gradient graph.Value) graph.Value {
-		slope := c.Op("Mul", y, c.Sub(c.Scalar(1), y))
-		return c.greyBack(c.Op("Mul", c.Op("ReduceSum", gradient, c.Ints(1)), slope))
+	return y, func(gradient graph.Value) graph.Value {
+		return back(c.Op("Mul", gradient, c.Op("Mul", y, c.Sub(c.Scalar(1), y))))
 	}
 }
 

@@ -5,11 +5,11 @@ import (
 	"gestalt/models/graph"
 )
 
-// attack adds a method's noise to the pictures. The methods work in units of ε,
+// attack adds a method's noise to the pictures. The methods work in units of reach,
 // so that their noise lies in [-1, 1], and ask for the gradient at that noise.
-func (c canvas) attack(pictures graph.Value, settings kind.Noise, atPictures gradient) graph.Value {
+func (c canvas) attack(pictures, reach graph.Value, settings kind.Noise, atPictures gradient) graph.Value {
 	noisy := func(noise graph.Value) graph.Value {
-		return c.Clip(c.Add(pictures, c.Scale(noise, settings.Epsilon/255)), 0, 1)
+		return c.Clip(c.Add(pictures, c.Op("Mul", noise, reach)), 0, 1)
 	}
 	next := func(noise graph.Value) graph.Value { return atPictures(noisy(noise)) }
 	switch settings.Method {

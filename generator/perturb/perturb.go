@@ -4,23 +4,27 @@ package perturb
 
 import (
 	"context"
-
 	"gestalt/generator/kind"
 	"gestalt/models"
 	"gestalt/models/graph"
 )
 
-// A Target derives what a model takes as its target from the pictures and the
-// session's second input.
-type Target func(g *graph.Graph, model *graph.Model, pictures, goals graph.Value) graph.Value
+// A Plan is what differs between kinds.
+type Plan struct {
+	// GoalShape is the shape of the second input, which has a row for each picture.
+	GoalShape []int
+	// Target derives a model's target. If it is nil, the goals are the target.
+	Target func(g *graph.Graph, model *graph.Model, pictures, goals graph.Value) graph.Value
+	// Confined adds a third input, [N, 1, height, width]: each pixel's share of ε.
+	Confined bool
+}
 
 // A gradient gives the direction in which a model's loss rises.
 type gradient func(at graph.Value) graph.Value
 
-// Compile returns a session that takes pictures and one goal for each, and
-// gives the pictures with their noise. No sample changes by more than ε. With a
-// nil target, the goals go to the models as they are.
-func Compile(ctx context.Context, r kind.Rand, options kind.Options, goalShape []int, target Target) (*models.Session, error) {
+// Compile returns a session that takes pictures and their goals, and gives the
+// pictures with their noise. No sample changes by more than ε.
+func Compile(ctx context.Context, r kind.Rand, options kind.Options, plan Plan) (*models.Session, error) {
 	runtime, err := models.Open(ctx, options.Cache, options.Device)
 	if err != nil {
 		return nil, err
@@ -31,20 +35,24 @@ func Compile(ctx context.Context, r kind.Rand, options kind.Options, goalShape [
 	}
 	g, shape := graph.New(), ensemble[0].InputShape(0)
 	c := canvas{g, r, shape[1], shape[2]}
-	pictures, goals := g.Input(shape...), g.Input(goalShape...)
+	pictures, goals := g.Input(shape...), g.Input(plan.GoalShape...)
+	reach := g.Scalar(options.Noise.Epsilon / 255)
+	if plan.Confined {
+		reach = g.Op("Mul", reach, g.Input(1, c.height, c.width))
+	}
 	var gradients []gradient
 	for _, model := range ensemble {
 		aim := goals
-		if target != nil {
-			aim = target(g, model, pictures, goals)
+		if plan.Target != nil {
+			aim = plan.Target(g, model, pictures, goals)
 		}
 		gradients = append(gradients, func(at graph.Value) graph.Value { return g.Call(model, "gradient", at, aim) })
 	}
-	filters := []filter{unfiltered, blur, median, rescale, threshold, jpeg}
+	filters := []filter{unfiltered, blur, median, rescale, greyscale, threshold, jpeg}
 	if options.Paper {
 		filters = filters[:1]
 	}
-	return runtime.Compile(g, c.attack(pictures, options.Noise, c.schedule(gradients, filters)))
+	return runtime.Compile(g, c.attack(pictures, reach, options.Noise, c.schedule(gradients, filters)))
 }
 
 // schedule returns a gradient that takes the next model at each call, through

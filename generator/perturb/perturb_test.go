@@ -1,17 +1,17 @@
 package perturb
 
 import (
-	"image"
-	"math"
-	"testing"
-
-	imaging "gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
 	"gestalt/models"
 	"gestalt/models/graph"
+	"image"
+	"math"
+	"testing"
+
+	imaging "gestalt/generator/filter"
 )
 
 func picture(seed byte, width, height int) *image.RGBA {
@@ -56,11 +56,21 @@ func TestFiltersImitateTheRealOnes(t *testing.T) {
 		ours   filter
 		real   *image.RGBA
 		within float64 // of the distance that the real filter moves the picture
-	}{"median": {median, imaging.Median(p), 1e-3}, "blur": {blur, imaging.Gaussian(p), 0.5}, "threshold": {threshold, imaging.Otsu(p), 0.6}} {
+	}{"median": {median, imaging.Median(p), 1e-3}, "blur": {blur, imaging.Gaussian(p), 0.5}} {
 		want := models.FromPictures(c.real).Data
 		if miss := distance(run(t, x, forward(c.ours)), want) / distance(x.Data, want); !(miss <= c.within) {
 			t.Errorf("%s is off by %.3f", name, miss)
 		}
+	}
+	soft := run(t, x, forward(threshold))
+	agree := 0
+	for i, hard := range models.FromPictures(imaging.Otsu(p)).Data {
+		if (hard > 0.5) == (soft[i] > 0.5) {
+			agree++
+		}
+	}
+	if agree < len(soft)*85/100 {
+		t.Errorf("the soft threshold is on Otsu's side for %d of %d samples", agree, len(soft))
 	}
 	if change := distance(run(t, x, forward(jpeg)), x.Data) / math.Sqrt(float64(len(x.Data))); change < 0.005 || change > 0.1 {
 		t.Errorf("jpeg changes a sample by %.3f", change)
@@ -97,7 +107,7 @@ func TestEveryMethodMovesFeaturesTheRightWayWithinEpsilon(t *testing.T) {
 	seen := map[float64]bool{}
 	for _, noise := range settings {
 		options.Noise = noise.Or(kind.Noise{Epsilon: epsilon, Rounds: 3})
-		attack := must.Get(Compile(t.Context(), kind.NewRand([32]byte{}), options, []int{len(lure.Data)}, nil))
+		attack := must.Get(Compile(t.Context(), kind.NewRand([32]byte{}), options, Plan{GoalShape: []int{len(lure.Data)}}))
 		hardened := must.Get(attack.Run(x, lure))
 		must.Do(attack.Close())
 		for i, value := range hardened.Data {

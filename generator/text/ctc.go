@@ -1,9 +1,8 @@
 package text
 
 import (
-	"strings"
-
 	"gestalt/models"
+	"strings"
 )
 
 const (

@@ -4,13 +4,12 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"gestalt/generator/corpus"
+	"gestalt/internal/assets"
 	"os"
 	"strings"
 
 	"github.com/go-text/typesetting/font"
-
-	"gestalt/generator/corpus"
-	"gestalt/internal/assets"
 )
 
 // Fonts is the default set: heavy open typefaces, whose strokes have room for
@@ -18,14 +17,30 @@ import (
 func Fonts() assets.Asset {
 	source := assets.NPM{Bytes: 19763373}
 	for _, face := range []struct{ family, version, weight string }{
-		{"acme", "5.3.0", "400"}, {"comic-neue", "5.3.0", "700"}, {"arvo", "5.3.0", "700"},
-		{"barlow", "5.3.1", "700"}, {"bree-serif", "5.3.0", "400"}, {"carter-one", "5.3.0", "400"},
-		{"chivo", "5.3.0", "700"}, {"concert-one", "5.3.0", "400"}, {"fredoka", "5.3.1", "600"},
-		{"itim", "5.3.0", "400"}, {"kanit", "5.3.0", "600"}, {"lexend", "5.3.0", "700"},
-		{"oswald", "5.3.0", "500"}, {"mali", "5.3.0", "700"}, {"montserrat", "5.3.0", "700"},
-		{"nunito", "5.3.1", "800"}, {"patua-one", "5.3.0", "400"}, {"paytone-one", "5.3.0", "400"},
-		{"poppins", "5.3.1", "700"}, {"roboto-slab", "5.3.0", "700"}, {"rubik", "5.3.0", "600"},
-		{"russo-one", "5.3.0", "400"}, {"secular-one", "5.3.0", "400"}, {"signika", "5.3.0", "700"},
+		{"acme", "5.3.0", "400"},
+		{"comic-neue", "5.3.0", "700"},
+		{"arvo", "5.3.0", "700"},
+		{"barlow", "5.3.1", "700"},
+		{"bree-serif", "5.3.0", "400"},
+		{"carter-one", "5.3.0", "400"},
+		{"chivo", "5.3.0", "700"},
+		{"concert-one", "5.3.0", "400"},
+		{"fredoka", "5.3.1", "600"},
+		{"itim", "5.3.0", "400"},
+		{"kanit", "5.3.0", "600"},
+		{"lexend", "5.3.0", "700"},
+		{"oswald", "5.3.0", "500"},
+		{"mali", "5.3.0", "700"},
+		{"montserrat", "5.3.0", "700"},
+		{"nunito", "5.3.1", "800"},
+		{"patua-one", "5.3.0", "400"},
+		{"paytone-one", "5.3.0", "400"},
+		{"poppins", "5.3.1", "700"},
+		{"roboto-slab", "5.3.0", "700"},
+		{"rubik", "5.3.0", "600"},
+		{"russo-one", "5.3.0", "400"},
+		{"secular-one", "5.3.0", "400"},
+		{"signika", "5.3.0", "700"},
 	} {
 		source.Packages = append(source.Packages, "@fontsource/"+face.family+"@"+face.version)
 		source.Files = append(source.Files, "files/"+face.family+"-latin-"+face.weight+"-normal.woff")
@@ -37,9 +52,19 @@ func Fonts() assets.Asset {
 // one unit tall.
 type typeface map[rune]outline
 
+func fontFiles(dir string) ([]string, error) { return corpus.Files(dir, ".ttf", ".otf", ".woff") }
+
+// FontFiles lists the fonts below dir, if all of them can be used.
+func FontFiles(dir string) ([]string, error) {
+	if _, err := loadFonts(dir); err != nil {
+		return nil, err
+	}
+	return fontFiles(dir)
+}
+
 // loadFonts reads every font below dir, and reports all the unusable ones.
 func loadFonts(dir string) ([]typeface, error) {
-	paths, err := corpus.Files(dir, ".ttf", ".otf", ".woff")
+	paths, err := fontFiles(dir)
 	if err != nil {
 		return nil, fmt.Errorf("reading the font folder: %w", err)
 	}

@@ -1,13 +1,12 @@
 package text
 
 import (
+	"gestalt/generator/kind"
+	"gestalt/generator/texture"
 	"image"
 	"image/draw"
 	"math"
 	"slices"
-
-	"gestalt/generator/kind"
-	"gestalt/generator/texture"
 )
 
 const (
@@ -66,10 +65,11 @@ func (w word) plain() *image.RGBA {
 	return picture
 }
 
-// render draws the word in this look.
-func (l look) render(r kind.Rand, w word) *image.RGBA {
+// render draws the word in this look, and says where its ink is.
+func (l look) render(r kind.Rand, w word) (*image.RGBA, *image.Alpha) {
 	letters := l.scatter(r, w)
-	return paint(maskOf(letters), l.drawPanels(r, letters))
+	mask := maskOf(letters)
+	return paint(mask, l.drawPanels(r, letters)), mask
 }
 
 // scatter lays the word out with its letters turned, resized and warped.
@@ -77,18 +77,18 @@ func (l look) scatter(r kind.Rand, w word) []outline {
 	letters := make([]outline, len(w.letters))
 	for i, letter := range w.letters {
 		sin, cos := math.Sincos(r.Around(l.tilt))
-		size, narrow, shear, lift := r.Between(0.88, 1.12), r.Between(0.8, 1), r.Around(0.12), r.Around(0.2)
+		size, narrow, shear, lift := r.Between(0.92, 1.1), r.Between(0.86, 1), r.Around(0.12), r.Around(0.2)
 		letters[i] = letter.moved(func(p point) point {
 			x, y := size*(narrow*p.x+shear*p.y), size*p.y
 			return point{cos*x - sin*y, sin*x + cos*y + lift}
 		})
 	}
-	letters = inRow(letters, func() float64 { return r.Between(0, 0.12) })
+	letters = inRow(letters, func() float64 { return r.Between(0.04, 0.14) })
 	across, down := r.Ripple(l.warp, 1.2, 2.2), r.Ripple(1.5*l.warp, 1.6, 3.5)
 	for i, letter := range letters {
 		letters[i] = letter.moved(func(p point) point { return point{p.x + across(p.y+0.4*p.x), p.y + down(p.x)} })
 	}
-	return fit(letters, r.Between(42, 50), point{r.Float64(), r.Float64()})
+	return fit(letters, r.Between(45, 50), point{r.Float64(), r.Float64()})
 }
 
 func inRow(letters []outline, gap func() float64) []outline {

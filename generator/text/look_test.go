@@ -3,6 +3,9 @@ package text
 import (
 	"bytes"
 	"encoding/binary"
+	"gestalt/generator/kind"
+	"gestalt/internal/assets/assetstest"
+	"gestalt/internal/must"
 	"image"
 	"os"
 	"path/filepath"
@@ -10,10 +13,6 @@ import (
 	"testing"
 
 	"golang.org/x/image/font/gofont/gobold"
-
-	"gestalt/generator/kind"
-	"gestalt/internal/assets/assetstest"
-	"gestalt/internal/must"
 )
 
 func defaultFaces(t *testing.T) []typeface {
@@ -21,7 +20,7 @@ func defaultFaces(t *testing.T) []typeface {
 }
 
 func TestTheAlphabetHasNoPairThatPeopleConfuse(t *testing.T) {
-	for group := range strings.FieldsSeq("0OQD 1IL 2Z 5S 6G 8B EF PR UV") {
+	for group := range strings.FieldsSeq("0OQD 1IL 2Z 5S 6G 8B EF KX PR UV") {
 		if strings.IndexAny(Alphabet, group) != strings.LastIndexAny(Alphabet, group) {
 			t.Errorf("it has two of %s", group)
 		}
@@ -74,5 +73,5 @@ func TestUnusableFontsAreAllNamed(t *testing.T) {
 	copy(short[cmap:], bytes.ReplaceAll(short[cmap:cmap+2000], []byte{0, '~'}, []byte{0, 'V'}))
 	must.Do(os.WriteFile(filepath.Join(dir, "short.ttf"), short, 0o600))
 	must.Do(os.WriteFile(filepath.Join(dir, "broken.otf"), []byte("not a font"), 0o600))
-	fails("broken.otf", "short.ttf: it cannot draw W X Y")
+	fails("broken.otf", "short.ttf: it cannot draw W Y")
 }

@@ -2,9 +2,6 @@ package text_test
 
 import (
 	"errors"
-	"slices"
-	"testing"
-
 	"gestalt/generator/filter"
 	"gestalt/generator/generatortest"
 	"gestalt/generator/kind"
@@ -12,10 +9,12 @@ import (
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
 	"gestalt/models"
+	"slices"
+	"testing"
 )
 
 func TestAHeldOutReaderLosesTheText(t *testing.T) {
-	const heldOut, looks, each = models.ReaderRecurrent, 3, 100
+	const heldOut, looks, each = models.ReaderMixer, 3, 100
 	if slices.Contains(slices.Concat(text.Kind().Models, text.Kind().Screens), heldOut) {
 		t.Fatal("the reader is not held out")
 	}

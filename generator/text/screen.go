@@ -4,12 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"image"
-	"sync/atomic"
-
 	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/models"
+	"image"
+	"sync/atomic"
 )
 
 // Hardening has failed if the screen reads most of at least this many pictures.
@@ -41,7 +40,7 @@ func openScreen(ctx context.Context, options kind.Options) (*screen, error) {
 	return s, nil
 }
 
-// read returns the drafts whose bundle some reader gets right, bare or blurred.
+// read returns the drafts whose bundle some reader gets right, bare, blurred or grey.
 func (s *screen) read(drafts []draft) (solved []draft, err error) {
 	var pictures []*image.RGBA
 	for _, d := range drafts {
@@ -49,7 +48,7 @@ func (s *screen) read(drafts []draft) (solved []draft, err error) {
 		if err != nil {
 			return nil, err
 		}
-		pictures = append(pictures, picture, filter.Gaussian(picture))
+		pictures = append(pictures, picture, filter.Gaussian(picture), filter.Grey(picture))
 	}
 	input, right := models.FromPictures(pictures...), make([]bool, len(drafts))
 	for _, reader := range s.readers {
@@ -58,7 +57,8 @@ func (s *screen) read(drafts []draft) (solved []draft, err error) {
 			return nil, err
 		}
 		for i := range pictures {
-			right[i/2] = right[i/2] || Decode(logits.Row(i)) == drafts[i/2].answer
+			of := i * len(drafts) / len(pictures)
+			right[of] = right[of] || Decode(logits.Row(i)) == drafts[of].answer
 		}
 	}
 	for i, d := range drafts {

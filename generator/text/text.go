@@ -4,31 +4,30 @@ package text
 import (
 	"context"
 	"errors"
-	"image"
-
 	"gestalt/generator/corpus"
 	"gestalt/generator/kind"
 	"gestalt/generator/perturb"
 	"gestalt/generator/texture"
 	"gestalt/internal/challenge"
 	"gestalt/models"
+	"image"
 )
 
 // Kind describes text challenges.
 func Kind() kind.Kind {
-	noise := kind.Noise{Method: kind.MAPFN, Epsilon: 18, Rounds: 8}
 	return kind.Kind{
 		Name: "text", Open: open,
-		Models:  []models.Name{models.ReaderStrided, models.ReaderResidual, models.ReaderPooled},
-		Screens: []models.Name{models.ReaderAttending},
-		Noise:   noise, PaperNoise: noise,
-		PerCall: map[models.Device]int{models.CPU: 2, models.CUDA: 256},
+		Models:     []models.Name{models.ReaderStrided, models.ReaderResidual, models.ReaderPooled},
+		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent},
+		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 52, Rounds: 8},
+		PaperNoise: kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
+		PerCall:    map[models.Device]int{models.CPU: 2, models.CUDA: 256},
 	}
 }
 
 type maker struct {
-	look  look
-	plain bool
+	look         look
+	plain, paper bool
 	// attack maps pictures and CTC targets to hardened pictures. It may be nil.
 	attack *models.Session
 	screen *screen
@@ -54,9 +53,9 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (_ kind.Maker,
 			styles = append(styles, texture.FromImage(picture))
 		}
 	}
-	m := &maker{look: drawLook(r, faces, styles), plain: options.Defences == kind.Plain}
+	m := &maker{look: drawLook(r, faces, styles), plain: options.Defences == kind.Plain, paper: options.Paper}
 	if options.Defences == kind.Hardened {
-		if m.attack, err = perturb.Compile(ctx, r, options, []int{states, classes}, nil); err != nil {
+		if m.attack, err = perturb.Compile(ctx, r, options, perturb.Plan{GoalShape: []int{states, classes}, Confined: true}); err != nil {
 			return nil, err
 		}
 		if m.screen, err = openScreen(ctx, options); err != nil {
@@ -97,16 +96,17 @@ type draft struct {
 
 func (m *maker) render(drafts []draft) (err error) {
 	answers, pictures := make([]string, len(drafts)), make([]*image.RGBA, len(drafts))
+	masks := make([]*image.Alpha, len(drafts))
 	for i, d := range drafts {
 		answers[i] = d.answer
 		if m.plain {
 			pictures[i] = d.plain()
 		} else {
-			pictures[i] = m.look.render(d.r, d.word)
+			pictures[i], masks[i] = m.look.render(d.r, d.word)
 		}
 	}
 	if m.attack != nil {
-		hardened, err := m.attack.Run(models.FromPictures(pictures...), ctcTargets(answers))
+		hardened, err := m.attack.Run(models.FromPictures(pictures...), ctcTargets(answers), reach(masks, m.paper))
 		if err != nil {
 			return err
 		}

@@ -2,11 +2,10 @@
 package texture
 
 import (
+	"gestalt/generator/kind"
 	"image"
 	"image/color"
 	"math"
-
-	"gestalt/generator/kind"
 )
 
 // Size is the side of a [Field] in pixels.

@@ -1,9 +1,8 @@
 package texture
 
 import (
-	"math"
-
 	"gestalt/generator/kind"
+	"math"
 )
 
 // A pattern gives the brightness at a point, on any scale.

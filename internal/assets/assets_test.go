@@ -1,6 +1,8 @@
 package assets
 
 import (
+	"gestalt/internal/challenge"
+	"gestalt/internal/must"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -8,9 +10,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"gestalt/internal/challenge"
-	"gestalt/internal/must"
 )
 
 func TestADownloadIsCheckedKeptAndCheckedAgain(t *testing.T) {

@@ -41,7 +41,13 @@ def conv(g: Graph, node: fx.Node, layer: nn.Conv2d, x: str) -> tuple[str, Pull]:
             flipped = g.op("Slice", weight, g.ints(-1, -1), g.ints(-99, -99), g.ints(2, 3), g.ints(-1, -1))
             return g.op("Conv", gradient, g.op("Transpose", flipped, perm=[1, 0, 2, 3]), **window)
         size = np.array(node.all_input_nodes[0].meta["tensor_meta"].shape[2:])
-        return g.op("ConvTranspose", gradient, weight, output_padding=((size + 2 * pad - kernel) % stride).tolist(), **window)
+        return g.op(
+            "ConvTranspose",
+            gradient,
+            weight,
+            output_padding=((size + 2 * pad - kernel) % stride).tolist(),
+            **window,
+        )
 
     return g.op("Conv", x, weight, bias, **window), pull
 
@@ -53,7 +59,11 @@ def relu(g: Graph, x: str) -> tuple[str, Pull]:
 
 
 def max_pool(g: Graph, layer: nn.MaxPool2d, x: str) -> tuple[str, Pull]:
-    window = {"kernel_shape": pair(layer.kernel_size), "strides": pair(layer.stride), "pads": 2 * pair(layer.padding)}
+    window = {
+        "kernel_shape": pair(layer.kernel_size),
+        "strides": pair(layer.stride),
+        "pads": 2 * pair(layer.padding),
+    }
     y, winners = g.ops("MaxPool", [x], 2, **window)
 
     def pull(gradient: str) -> str:

@@ -16,7 +16,7 @@ RESNETS = {
     "resnet18": ("timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf"),
     "resnet50": ("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
 }
-FORWARD_ONLY = {"reader-attending", "reader-recurrent"}
+FORWARD_ONLY = {"reader-attending", "reader-recurrent", "reader-mixer"}
 
 
 def build_reader(name: str, retrain: bool) -> None:
@@ -24,7 +24,9 @@ def build_reader(name: str, retrain: bool) -> None:
     if retrain:
         train(name, model, 4000 if name in {"reader-strided", "reader-pooled"} else 5000)
         state = model.state_dict().items()
-        save_file({key: value.half().contiguous() for key, value in state if value.is_floating_point()}, weights)
+        save_file(
+            {key: value.half().contiguous() for key, value in state if value.is_floating_point()}, weights
+        )
     model.load_state_dict(load_file(weights))
     if name in FORWARD_ONLY:
         export_forward(name, model, weights, PICTURE)
@@ -36,7 +38,9 @@ def main() -> None:
     names = [*READERS, *RESNETS]
     parser = argparse.ArgumentParser(description="Export models as ONNX graphs.")
     parser.add_argument("--train", action="store_true", help="train the project's own models anew first")
-    parser.add_argument("names", nargs="*", choices=names, metavar="NAME", help=f"{', '.join(names)} (default: all)")
+    parser.add_argument(
+        "names", nargs="*", choices=names, metavar="NAME", help=f"{', '.join(names)} (default: all)"
+    )
     arguments = parser.parse_args()
     torch.set_flush_denormal(True)
     for name in arguments.names or names:

@@ -35,15 +35,22 @@ def record(name: str, inputs: dict[str, Tensor], outputs: dict[str, Tensor]) -> 
     strides = {key: tensor.numel() // 500 | 1 for key, tensor in outputs.items()}
     expected = {
         "inputs": {
-            key: {"shape": tensor.shape, "values": [] if tensor.equal(probe(*tensor.shape)) else values(tensor, 1)}
+            key: {
+                "shape": tensor.shape,
+                "values": [] if tensor.equal(probe(*tensor.shape)) else values(tensor, 1),
+            }
             for key, tensor in inputs.items()
         },
-        "outputs": {key: {"stride": strides[key], "values": values(outputs[key], strides[key])} for key in outputs},
+        "outputs": {
+            key: {"stride": strides[key], "values": values(outputs[key], strides[key])} for key in outputs
+        },
     }
     (MODELS / "testdata" / f"{name}.json").write_text(json.dumps(expected, separators=(",", ":")) + "\n")
 
 
-def finish(name: str, g: Graph, nodes: dict[str, str], image: Tensor, target: Tensor, output: Tensor, loss: Tensor) -> None:
+def finish(
+    name: str, g: Graph, nodes: dict[str, str], image: Tensor, target: Tensor, output: Tensor, loss: Tensor
+) -> None:
     g.save(MODELS / "graphs" / f"{name}.onnx", {"image": image.shape[1:], "target": target.shape[1:]}, nodes)
     (gradient,) = torch.autograd.grad(loss.sum(), image)
     record(name, {"image": image, "target": target}, {"output": output, "loss": loss, "gradient": gradient})
@@ -54,7 +61,7 @@ def export_reader(name: str, model: nn.Module, weights: Path) -> None:
     g = Graph(weights)
     logits, pull = differentiate(g, model, "image", PICTURE)
     loss, gradient = objectives.reading_nodes(g, logits, "target")
-    answers = ["AA7XX2", "H4KEW"]
+    answers = ["AA7YY2", "H4KEW"]
     image, target = probe(2, *PICTURE).requires_grad_(), torch.stack([*map(objectives.text_target, answers)])
     output = model(image)
     nodes = {"output": logits, "loss": loss, "gradient": pull(gradient)}
@@ -67,12 +74,18 @@ def export_resnet(name: str, weights: Path) -> None:
     whole.load_state_dict(load_file(weights))
     parts = ("conv1", "bn1", "act1", "maxpool", "layer1", "layer2", "layer3")
     model = nn.Sequential(OrderedDict((part, whole.get_submodule(part)) for part in parts))
-    mean, spread = (torch.tensor(values).reshape(3, 1, 1) for values in (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD))
+    mean, spread = (
+        torch.tensor(values).reshape(3, 1, 1) for values in (IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD)
+    )
     g = Graph(weights)
     standard = g.op("Div", g.op("Sub", "image", g.constant(mean.numpy())), g.constant(spread.numpy()))
     features, pull = differentiate(g, model, standard, TILE)
     unit, loss, gradient = objectives.feature_nodes(g, features, "target")
-    nodes = {"output": unit, "loss": loss, "gradient": g.op("Div", pull(gradient), g.constant(spread.numpy()))}
+    nodes = {
+        "output": unit,
+        "loss": loss,
+        "gradient": g.op("Div", pull(gradient), g.constant(spread.numpy())),
+    }
     image = probe(2, *TILE).requires_grad_()
     output = model((image - mean) / spread)
     target = probe(2, output.shape[1])

@@ -25,7 +25,10 @@ def external_tensors(weights: Path) -> dict[str, TensorProto]:
         if entry.get("dtype") in types:
             start, end = entry["data_offsets"]
             tensor = TensorProto(
-                name=key, data_type=types[entry["dtype"]], dims=entry["shape"], data_location=TensorProto.EXTERNAL
+                name=key,
+                data_type=types[entry["dtype"]],
+                dims=entry["shape"],
+                data_location=TensorProto.EXTERNAL,
             )
             place = {"location": weights.name, "offset": 8 + header_size + start, "length": end - start}
             for field, value in place.items():

@@ -24,7 +24,10 @@ def text_target(answer: str) -> Tensor:
 def reading_loss(logits: Tensor, answers: list[str], target: Tensor) -> Tensor:
     """MAPFN's loss: CTC, less the squared cosine between the characters seen and the true ones."""
     seen = logits.squeeze(2).softmax(1).sum(2)[:, 1:]
-    return ctc_loss(logits, answers) - FEATURE_WEIGHT * functional.cosine_similarity(seen, target.sum(1)[:, 1:]) ** 2
+    return (
+        ctc_loss(logits, answers)
+        - FEATURE_WEIGHT * functional.cosine_similarity(seen, target.sum(1)[:, 1:]) ** 2
+    )
 
 
 def feature_loss(features: Tensor, target: Tensor) -> Tensor:
@@ -73,7 +76,9 @@ def ctc_nodes(g: Graph, probabilities: str, target: str) -> tuple[str, str]:
     emissions = g.op("MatMul", probabilities, transposed(target))
     used = transposed(g.total(target, 2))
     differ = g.op("Sub", double(1.0), g.op("MatMul", target, transposed(target)))
-    moves = g.op("Add", double(np.eye(STATES) + np.eye(STATES, k=1)), g.op("Mul", differ, double(np.eye(STATES, k=2))))
+    moves = g.op(
+        "Add", double(np.eye(STATES) + np.eye(STATES, k=1)), g.op("Mul", differ, double(np.eye(STATES, k=2)))
+    )
     first = g.op("Mul", used, double(np.arange(STATES) < 2))
     last = g.op("MatMul", used, double(np.eye(STATES) - np.eye(STATES, k=-2)))
     columns = g.ops("Split", [emissions], COLUMNS, axis=1, num_outputs=COLUMNS)

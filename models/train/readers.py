@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 # The same order as Alphabet in generator/text. Class 0 is the CTC blank.
-ALPHABET = "ACEHJKMNRTUWXY234679"
+ALPHABET = "ACEHJKMNRTUWY234679"
 CLASSES = len(ALPHABET) + 1
 PICTURE = (3, 80, 240)
 
@@ -23,7 +23,9 @@ def conv(inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding:
 def head(inputs: int, rows: int) -> nn.Sequential:
     """Folds the rows that are left into one, and names the character in each column."""
     return nn.Sequential(
-        conv(inputs, 96, (rows, 1), padding=0), conv(96, 96, (1, 5), padding=(0, 2)), nn.Conv2d(96, CLASSES, 1)
+        conv(inputs, 96, (rows, 1), padding=0),
+        conv(96, 96, (1, 5), padding=(0, 2)),
+        nn.Conv2d(96, CLASSES, 1),
     )
 
 
@@ -58,7 +60,9 @@ class Attending(nn.Module):
 
     def __init__(self, inputs: int) -> None:
         super().__init__()
-        self.attention = nn.TransformerEncoderLayer(inputs, 4, 2 * inputs, 0, batch_first=True, norm_first=True)
+        self.attention = nn.TransformerEncoderLayer(
+            inputs, 4, 2 * inputs, 0, batch_first=True, norm_first=True
+        )
         self.name = nn.Linear(inputs, CLASSES)
 
     @override
@@ -67,9 +71,28 @@ class Attending(nn.Module):
         return logits.transpose(1, 2).unsqueeze(2)
 
 
+def mixing(channels: int) -> nn.Module:
+    """A ConvMixer block: a wide convolution of each channel alone, then one across channels."""
+    return nn.Sequential(
+        Residual(
+            nn.Sequential(
+                nn.Conv2d(channels, channels, 5, 1, 2, groups=channels), nn.GELU(), nn.BatchNorm2d(channels)
+            )
+        ),
+        nn.Conv2d(channels, channels, 1),
+        nn.GELU(),
+        nn.BatchNorm2d(channels),
+    )
+
+
 def strided() -> nn.Module:
     return nn.Sequential(
-        conv(3, 16, 4, 2), conv(16, 32, 4, 2), conv(32, 48, 4, 2), conv(48, 48), conv(48, 64, (4, 3), (2, 1)), head(64, 5)
+        conv(3, 16, 4, 2),
+        conv(16, 32, 4, 2),
+        conv(32, 48, 4, 2),
+        conv(48, 48),
+        conv(48, 64, (4, 3), (2, 1)),
+        head(64, 5),
     )
 
 
@@ -123,10 +146,28 @@ def attending() -> nn.Module:
     )
 
 
+def mixer() -> nn.Module:
+    def patches(inputs: int, outputs: int, kernel: Pair, stride: Pair, padding: Pair) -> nn.Module:
+        return nn.Sequential(
+            nn.Conv2d(inputs, outputs, kernel, stride, padding), nn.GELU(), nn.BatchNorm2d(outputs)
+        )
+
+    return nn.Sequential(
+        patches(3, 32, 6, 4, 1),
+        patches(32, 64, 4, 2, 1),
+        mixing(64),
+        mixing(64),
+        patches(64, 96, (2, 3), (2, 1), (0, 1)),
+        patches(96, 128, (5, 3), 1, (0, 1)),
+        nn.Conv2d(128, CLASSES, 1),
+    )
+
+
 READERS: dict[str, Callable[[], nn.Module]] = {
     "reader-strided": strided,
     "reader-residual": residual,
     "reader-pooled": pooled,
     "reader-attending": attending,
     "reader-recurrent": recurrent,
+    "reader-mixer": mixer,
 }

@@ -51,8 +51,9 @@ def ctc_loss(logits: Tensor, answers: list[str]) -> Tensor:
     """Returns each picture's negative log-likelihood."""
     log_probabilities = logits.squeeze(2).permute(2, 0, 1).log_softmax(2)
     labels = torch.tensor([ALPHABET.index(char) + 1 for answer in answers for char in answer])
-    columns = (len(log_probabilities),) * len(answers)
-    return functional.ctc_loss(log_probabilities, labels, columns, tuple(map(len, answers)), reduction="none")
+    columns = torch.full([len(answers)], len(log_probabilities))
+    lengths = torch.tensor([len(answer) for answer in answers])
+    return functional.ctc_loss(log_probabilities, labels, columns, lengths, reduction="none")
 
 
 @torch.no_grad()
@@ -66,15 +67,16 @@ def train(name: str, model: nn.Module, steps: int) -> None:
     """Trains the model in place. An interrupted run goes on from its checkpoint."""
     samples = [sample for seed in range(LOOKS) for sample in look(seed)]
     held = [sample for seed in range(LOOKS, LOOKS + HELD_LOOKS) for sample in look(seed)]
-    model.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, betas=(0.9, 0.98), fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, 6e-3, steps, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
     checkpoint = WORK / f"{name}.pt"
     if checkpoint.exists():
-        for part, state in zip((model, optimiser, schedule), torch.load(checkpoint), strict=True):
-            part.load_state_dict(state)
+        loaders = (model.load_state_dict, optimiser.load_state_dict, schedule.load_state_dict)
+        for restore, state in zip(loaders, torch.load(checkpoint), strict=True):
+            restore(state)
     started = time.monotonic()
     for step in range(schedule.last_epoch + 1, steps + 1):
         batch = random.sample(samples, BATCH)
@@ -86,6 +88,9 @@ def train(name: str, model: nn.Module, steps: int) -> None:
         schedule.step()
         if step % 250 == 0:
             elapsed = time.monotonic() - started
-            print(f"{name} step {step}: loss {loss:.2f}, reads {accuracy(model, held):.1%}, {elapsed:.0f} s", flush=True)
+            print(
+                f"{name} step {step}: loss {loss:.2f}, reads {accuracy(model, held):.1%}, {elapsed:.0f} s",
+                flush=True,
+            )
             torch.save([part.state_dict() for part in (model, optimiser, schedule)], checkpoint)
     checkpoint.unlink(missing_ok=True)

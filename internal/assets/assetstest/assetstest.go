@@ -2,10 +2,9 @@
 package assetstest
 
 import (
+	"gestalt/internal/assets"
 	"os"
 	"testing"
-
-	"gestalt/internal/assets"
 )
 
 // Cache returns the user's cache, so that each asset is downloaded once.

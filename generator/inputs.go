@@ -1,0 +1,35 @@
+package generator
+
+import (
+	"context"
+	"gestalt/generator/corpus"
+	"gestalt/generator/kind"
+	"gestalt/generator/text"
+	"gestalt/internal/batch"
+)
+
+// InputFiles checks the folders as a batch would, and returns the files that a
+// batch could use, under the name of each folder's flag.
+func InputFiles(ctx context.Context, inputs batch.Inputs, warn func(string)) (_ map[string][]string, err error) {
+	files := map[string][]string{}
+	if inputs.Photos != "" {
+		photos, err := corpus.OpenPhotos(ctx, kind.Options{Inputs: inputs, Warn: warn})
+		if err != nil {
+			return nil, err
+		}
+		for _, class := range photos.Classes {
+			files["photos"] = append(files["photos"], class.Paths...)
+		}
+	}
+	if inputs.Styles != "" {
+		if files["styles"], err = corpus.StyleFiles(inputs.Styles, warn); err != nil {
+			return nil, err
+		}
+	}
+	if inputs.Fonts != "" {
+		if files["fonts"], err = text.FontFiles(inputs.Fonts); err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
