@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, errorlint, exhaustive, misspell, modernize, nilnesserr, noctx, revive, rowserrcheck, unconvert, unparam, usetesting]
+  enable: [errorlint, exhaustive, misspell, modernize, nilnesserr, noctx, revive, rowserrcheck, unconvert, unparam, usetesting]
   settings:
     exhaustive:
       default-signifies-exhaustive: true

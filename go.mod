@@ -3,6 +3,15 @@ module gestalt
 go 1.27.5
 
 require (
+	github.com/aws/aws-lambda-go v1.55.1
+	github.com/aws/aws-sdk-go-v2 v1.51.6
+	github.com/aws/aws-sdk-go-v2/config v1.34.7
+	github.com/aws/aws-sdk-go-v2/service/batch v1.78.4
+	github.com/aws/aws-sdk-go-v2/service/dynamodb v1.76.3
+	github.com/aws/aws-sdk-go-v2/service/ecr v1.72.3
+	github.com/aws/aws-sdk-go-v2/service/s3 v1.119.7
+	github.com/aws/aws-sdk-go-v2/service/secretsmanager v1.53.6
+	github.com/aws/smithy-go v1.34.0
 	github.com/go-text/typesetting v0.3.5
 	github.com/gofrs/flock v0.13.2
 	github.com/golang-jwt/jwt/v5 v5.4.0
@@ -14,6 +23,7 @@ require (
 	github.com/schollz/progressbar/v3 v3.19.1
 	github.com/spf13/cobra v1.10.2
 	github.com/yalue/onnxruntime_go v1.38.1
+	go.yaml.in/yaml/v3 v3.0.6
 	golang.org/x/image v0.49.0
 	golang.org/x/net v0.65.0
 	golang.org/x/sync v0.25.0
@@ -25,6 +35,21 @@ require (
 )
 
 require (
+	github.com/aws/aws-sdk-go-v2/aws/protocol/eventstream v1.8.5 // indirect
+	github.com/aws/aws-sdk-go-v2/credentials v1.22.7 // indirect
+	github.com/aws/aws-sdk-go-v2/feature/ec2/imds v1.20.21 // indirect
+	github.com/aws/aws-sdk-go-v2/internal/configsources v1.5.24 // indirect
+	github.com/aws/aws-sdk-go-v2/internal/endpoints/v2 v2.8.24 // indirect
+	github.com/aws/aws-sdk-go-v2/internal/v4a v1.5.24 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/accept-encoding v1.13.35 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/checksum v1.11.25 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/endpoint-discovery v1.13.20 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/presigned-url v1.14.24 // indirect
+	github.com/aws/aws-sdk-go-v2/service/internal/s3shared v1.21.6 // indirect
+	github.com/aws/aws-sdk-go-v2/service/signin v1.16.7 // indirect
+	github.com/aws/aws-sdk-go-v2/service/sso v1.41.7 // indirect
+	github.com/aws/aws-sdk-go-v2/service/ssooidc v1.46.7 // indirect
+	github.com/aws/aws-sdk-go-v2/service/sts v1.57.7 // indirect
 	github.com/dustin/go-humanize v1.1.0 // indirect
 	github.com/google/uuid v1.6.0 // indirect
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

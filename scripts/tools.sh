@@ -1,7 +1,9 @@
 # Sourced from the repository's root by scripts that need the development tools.
 
 tools=$PWD/.tools
-export GOBIN=$tools/bin PATH=$tools/bin:$tools/train/bin:$tools/uv/bin:$PATH
+export GOBIN=$tools/bin PATH=$tools/bin:$tools/train/bin:$tools/uv/bin:$tools/node_modules/.bin:$PATH
+export UV_TOOL_DIR=$tools/python UV_TOOL_BIN_DIR=$tools/bin
+export SAM_CLI_TELEMETRY=0 AWS_EC2_METADATA_DISABLED=true
 
 install_tools() {
   if ! command -v "${CHROMIUM:-chromium}" >/dev/null; then
@@ -22,6 +24,12 @@ install_tools() {
   uv export --quiet --project models/train --no-hashes |
     grep -vE '^(nvidia|cuda|triton)' | uv pip sync --quiet --python "$tools/train" -
 
+  for tool in 'moto[server]==5.2.7' cfn-lint==1.64.0 aws-sam-cli==1.170.0; do
+    uv tool install --quiet "$tool"
+  done
+
   (cd widget && npm ci --silent --ignore-scripts)
+  npm install --silent --ignore-scripts --prefix "$tools" dynalite@4.0.0
+  go install github.com/aws/aws-lambda-runtime-interface-emulator/cmd/aws-lambda-rie@v0.0.0-20261030222936-bef5c4ba774d
   go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v2.16.0
 }

@@ -6,15 +6,14 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
+	"gestalt/generator"
+	"gestalt/internal/home"
 	"io"
 	"os"
 	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
-
-	"gestalt/generator"
-	"gestalt/internal/home"
 )
 
 // An app is what all commands share.
@@ -46,8 +45,12 @@ func (a *app) config() (home.Config, error) {
 	return home.ReadConfig(dir, generator.Names())
 }
 
-func withHome(ctx context.Context, dir string, work func(*home.Home) error) error {
+// withHome opens a home for some work. With create, it makes what is missing first.
+func withHome(ctx context.Context, dir string, create bool, work func(*home.Home) error) error {
 	config, err := home.ReadConfig(dir, generator.Names())
+	if err == nil && create {
+		err = home.Init(ctx, dir, config)
+	}
 	if err != nil {
 		return err
 	}
@@ -65,7 +68,7 @@ func (a *app) inHome(work func(ctx context.Context, h *home.Home, args []string)
 		if err != nil {
 			return err
 		}
-		return withHome(ctx, dir, func(h *home.Home) error { return work(ctx, h, args) })
+		return withHome(ctx, dir, false, func(h *home.Home) error { return work(ctx, h, args) })
 	})
 }
 

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"log/slog"
-	"net"
-
-	"github.com/spf13/cobra"
-
 	"gestalt/internal/demo"
 	"gestalt/internal/home"
 	"gestalt/internal/server"
 	"gestalt/internal/site"
 	"gestalt/internal/state"
+	"log/slog"
+	"net"
+
+	"github.com/spf13/cobra"
 )
 
 func (a *app) demoCommand() *cobra.Command {
@@ -28,10 +27,7 @@ func (a *app) demoCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := home.Init(ctx, dir); err != nil {
-				return err
-			}
-			return withHome(ctx, dir, func(h *home.Home) error { return a.runDemo(ctx, h, cmp.Or(address, h.Config.Listen), hosts) })
+			return withHome(ctx, dir, true, func(h *home.Home) error { return a.runDemo(ctx, h, cmp.Or(address, h.Config.Listen), hosts) })
 		}),
 	}
 	addListen(command, &address)
@@ -76,7 +72,7 @@ func (a *app) stockDemo(ctx context.Context, h *home.Home) error {
 	}
 	for _, f := range []jobFlags{{kind: "text", count: 40}, {kind: "grid", count: 8}} {
 		if state.Stocks(batches)[f.kind].Left == 0 {
-			if _, err := a.publish(ctx, h, &f); err != nil {
+			if _, err := a.publish(ctx, h, &f, ""); err != nil {
 				return err
 			}
 		}

@@ -2,24 +2,34 @@ package main
 
 import (
 	"context"
-	"time"
-
-	"github.com/spf13/cobra"
-
 	"gestalt/generator"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
+	"time"
+
+	"github.com/spf13/cobra"
 )
 
 func (a *app) generateCommand() *cobra.Command {
 	var f jobFlags
+	var remote bool
+	var order string
 	command := &cobra.Command{
 		Use: "generate", Short: "Make a batch of challenges and put it in service", Args: cobra.NoArgs,
-		Long:    "Make a batch of challenges and put it in service. --seed fixes the batch's look;\nthe challenges are new on every run.",
-		Example: "  gestalt generate --kind text --count 2000\n  gestalt generate --kind grid --count 100 --photos ./photos --json",
-		RunE: a.inHome(func(ctx context.Context, h *home.Home, _ []string) error {
-			started := time.Now()
-			m, err := a.publish(ctx, h, &f)
+		Long: "Make a batch of challenges and put it in service. --seed fixes the batch's look;\nthe challenges are new on every run.",
+		Example: "  gestalt generate --kind text --count 2000\n  gestalt generate --kind grid --count 100 --photos ./photos --json\n" +
+			"  gestalt generate --kind text --count 500000 --remote",
+		RunE: a.inHome(func(ctx context.Context, h *home.Home, _ []string) (err error) {
+			if remote {
+				return a.generateRemotely(ctx, h, &f)
+			}
+			started, id := time.Now(), ""
+			if order != "" {
+				if id, f.count, err = shardOf(order, f); err != nil {
+					return err
+				}
+			}
+			m, err := a.publish(ctx, h, &f, id)
 			if err != nil {
 				return err
 			}
@@ -32,10 +42,14 @@ func (a *app) generateCommand() *cobra.Command {
 		}),
 	}
 	f.add(command, 1000)
+	command.Flags().BoolVar(&remote, "remote", false, "run on the stack's AWS Batch queue with the uploaded folders, and follow the job")
+	command.Flags().StringVar(&order, "order", "", "make one shard of this order, as AWS Batch does")
+	_ = command.Flags().MarkHidden("order")
 	return command
 }
 
-func (a *app) publish(ctx context.Context, h *home.Home, f *jobFlags) (*batch.Manifest, error) {
+// publish makes a batch. If one with this id exists, that is the result.
+func (a *app) publish(ctx context.Context, h *home.Home, f *jobFlags, id string) (*batch.Manifest, error) {
 	job, err := a.job(f, h.Config)
 	if err != nil {
 		return nil, err
@@ -44,5 +58,5 @@ func (a *app) publish(ctx context.Context, h *home.Home, f *jobFlags) (*batch.Ma
 	if err != nil {
 		return nil, err
 	}
-	return job.Publish(ctx, generator.Destination{State: h.State, Key: key}, f.seed)
+	return job.Publish(ctx, generator.Destination{State: h.State, Key: key, ID: id}, f.seed)
 }

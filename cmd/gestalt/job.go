@@ -3,16 +3,16 @@ package main
 import (
 	"cmp"
 	"crypto/rand"
-	"path/filepath"
-	"strings"
-
-	"github.com/spf13/cobra"
-
 	"gestalt/generator"
 	"gestalt/internal/assets"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
+	"gestalt/internal/upload"
 	"gestalt/models"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
 )
 
 // jobFlags are the flags that generate and sample share.
@@ -26,9 +26,7 @@ func (f *jobFlags) add(command *cobra.Command, defaultCount int) {
 	flags := command.Flags()
 	flags.StringVar(&f.kind, "kind", "", "the `kind` of challenge: "+strings.Join(generator.Names(), ", "))
 	flags.IntVar(&f.count, "count", defaultCount, "how many challenges to make")
-	flags.StringVar(&f.inputs.Photos, "photos", "", "a `folder` with one subfolder of photos for each class (default the starter set)")
-	flags.StringVar(&f.inputs.Styles, "styles", "", "a `folder` of pictures that letters and grounds are also cut from")
-	flags.StringVar(&f.inputs.Fonts, "fonts", "", "a `folder` of fonts to use in place of the default ones")
+	addInputs(command, &f.inputs)
 	flags.StringVar(&f.seed, "seed", "", "any `word` (default a random one)")
 	flags.IntVar(&f.threads, "threads", 0, "how many cores to use (default all)")
 	flags.StringVar(&f.device, "device", "", "where models run: cpu or cuda (default cpu)")
@@ -47,11 +45,12 @@ func (a *app) job(f *jobFlags, config home.Config) (job generator.Job, err error
 		return job, wrong("--count must be from 1 to %d, not %d", home.MaxCount, job.Count)
 	case job.Threads < 0 || job.Threads > 1024:
 		return job, wrong("--threads must be from 1 to 1024, not %d", job.Threads)
-	case job.Device != models.CPU && job.Device != models.CUDA:
-		return job, wrong("--device must be cpu or cuda, not %q", job.Device)
 	}
-	for _, folder := range []*string{&f.inputs.Photos, &f.inputs.Styles, &f.inputs.Fonts} {
-		if *folder != "" { // a refill may run from another working folder
+	if err := checkDevice(string(job.Device)); err != nil {
+		return job, err
+	}
+	for _, folder := range f.inputs.Folders() {
+		if *folder != "" && *folder != upload.Uploaded { // a refill may run from another working folder
 			if *folder, err = filepath.Abs(*folder); err != nil {
 				return job, err
 			}
@@ -61,4 +60,18 @@ func (a *app) job(f *jobFlags, config home.Config) (job generator.Job, err error
 	job.Inputs, job.Progress, job.Warn = f.inputs.Or(config.Inputs()), a.progress(), warn
 	job.Cache, err = assets.OpenCache(config.Cache, a.progress())
 	return job, err
+}
+
+func addInputs(command *cobra.Command, inputs *batch.Inputs) {
+	flags := command.Flags()
+	flags.StringVar(&inputs.Photos, "photos", "", "a `folder` with one subfolder of photos for each class (default the starter set)")
+	flags.StringVar(&inputs.Styles, "styles", "", "a `folder` of pictures that letters and grounds are also cut from")
+	flags.StringVar(&inputs.Fonts, "fonts", "", "a `folder` of fonts to use in place of the default ones")
+}
+
+func checkDevice(device string) error {
+	if d := models.Device(device); d != models.CPU && d != models.CUDA {
+		return wrong("--device must be cpu or cuda, not %q", device)
+	}
+	return nil
 }

@@ -1,16 +1,15 @@
 package main
 
 import (
+	"gestalt/generator"
+	"gestalt/internal/assets/assetstest"
+	"gestalt/internal/must"
 	"path/filepath"
 	"regexp"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
-
-	"gestalt/generator"
-	"gestalt/internal/assets/assetstest"
-	"gestalt/internal/must"
 )
 
 func TestMain(m *testing.M) {
@@ -19,7 +18,7 @@ func TestMain(m *testing.M) {
 
 func TestScripts(t *testing.T) {
 	cache := assetstest.Cache(t)
-	must.Do(generator.Fetch(t.Context(), cache))
+	must.Do(generator.Fetch(t.Context(), cache, "cpu"))
 	testscript.Run(t, testscript.Params{
 		Dir: filepath.Join("testdata", "script"), RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {

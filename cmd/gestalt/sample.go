@@ -2,17 +2,16 @@ package main
 
 import (
 	"context"
-	"iter"
-	"path/filepath"
-	"slices"
-
-	"github.com/spf13/cobra"
-
 	"gestalt/generator"
 	"gestalt/generator/export"
 	"gestalt/generator/kind"
 	"gestalt/internal/challenge"
 	"gestalt/internal/home"
+	"iter"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
 )
 
 // noiseFlags are the settings that only sample offers.

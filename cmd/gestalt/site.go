@@ -5,15 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"gestalt/generator"
+	"gestalt/internal/home"
+	"gestalt/internal/site"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"gestalt/generator"
-	"gestalt/internal/home"
-	"gestalt/internal/site"
 )
 
 func (a *app) siteCommand() *cobra.Command {

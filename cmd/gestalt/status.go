@@ -3,14 +3,13 @@ package main
 import (
 	"context"
 	"fmt"
+	"gestalt/generator"
+	"gestalt/internal/home"
+	"gestalt/internal/state"
 	"io"
 	"time"
 
 	"github.com/spf13/cobra"
-
-	"gestalt/generator"
-	"gestalt/internal/home"
-	"gestalt/internal/state"
 )
 
 type status struct {
@@ -34,7 +33,7 @@ func (a *app) statusCommand() *cobra.Command {
 			for _, kind := range generator.Names() {
 				s.Pool[kind] = stocks[kind].Left
 			}
-			if s.Rates, err = h.Rates(ctx, time.Now()); err != nil {
+			if s.Rates, err = h.Rates(ctx, time.Now(), 24); err != nil {
 				return err
 			}
 			return a.show(s, s.print)
@@ -43,10 +42,10 @@ func (a *app) statusCommand() *cobra.Command {
 }
 
 func (s status) print(w io.Writer) {
-	fmt.Fprintln(w, "KIND\tLEFT\tISSUED (24 h)\tPASSED\tFAILED\tVERIFIED")
+	fmt.Fprintln(w, "KIND\tLEFT\tISSUED (24 h)\tPASSED\tFAILED")
 	for _, kind := range generator.Names() {
 		rates := s.Rates[kind]
-		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\t%d\n", kind, s.Pool[kind], rates.Issued, rates.Passed, rates.Failed, rates.Verified)
+		fmt.Fprintf(w, "%s\t%d\t%d\t%d\t%d\n", kind, s.Pool[kind], rates.Issued, rates.Passed, rates.Failed)
 	}
 	if len(s.Batches) == 0 {
 		fmt.Fprintln(w, "\nThere are no batches yet. `gestalt generate --kind text` makes one, and so does `gestalt serve`.")

@@ -5,18 +5,16 @@ package batch
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"crypto/ed25519"
 	"crypto/rand"
 	"encoding/json/jsontext"
 	"encoding/json/v2"
 	"fmt"
+	"gestalt/internal/store"
 	"slices"
 	"strings"
 	"time"
-
-	"gestalt/internal/store"
 )
 
 const (
@@ -25,18 +23,6 @@ const (
 	PageSize  = 64
 	manifests = store.Private + "manifests/"
 )
-
-// Inputs are the operator's folders. An empty one stands for the default.
-type Inputs struct {
-	Photos string `json:"photos,omitempty"`
-	Styles string `json:"styles,omitempty"`
-	Fonts  string `json:"fonts,omitempty"`
-}
-
-// Or fills the folders that are not set.
-func (i Inputs) Or(other Inputs) Inputs {
-	return Inputs{cmp.Or(i.Photos, other.Photos), cmp.Or(i.Styles, other.Styles), cmp.Or(i.Fonts, other.Fonts)}
-}
 
 // A Manifest describes a batch. It names pages by their hashes, as pages name
 // bundles, so its signature covers every byte.

@@ -50,8 +50,8 @@ func (s Site) Wrap(gate http.Handler) http.Handler {
 }
 
 func (s Site) verify(pass string) (success bool, codes []string) {
-	client := http.Client{Timeout: 10 * time.Second}
-	response, err := client.PostForm(s.Gate+"/recaptcha/api/siteverify", url.Values{"secret": {s.Secret}, "response": {pass}})
+	client, form := http.Client{Timeout: 10 * time.Second}, url.Values{"secret": {s.Secret}, "response": {pass}}
+	response, err := client.PostForm(s.Gate+"/recaptcha/api/siteverify", form) //nolint:noctx // the client has a time limit
 	if err != nil {
 		return false, []string{"unavailable"}
 	}

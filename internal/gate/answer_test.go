@@ -5,14 +5,13 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
-	"strings"
-	"testing"
-	"time"
-
 	"gestalt/internal/gate/gatetest"
 	"gestalt/internal/ledger"
 	"gestalt/internal/must"
 	"gestalt/internal/state/statetest"
+	"strings"
+	"testing"
+	"time"
 )
 
 func TestFiftyParallelAnswersGiveOnePass(t *testing.T) {

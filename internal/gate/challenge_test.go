@@ -2,6 +2,9 @@ package gate_test
 
 import (
 	"database/sql"
+	"gestalt/internal/batch"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/must"
 	"io"
 	"io/fs"
 	"net/http"
@@ -12,10 +15,6 @@ import (
 	"sync"
 	"testing"
 	"time"
-
-	"gestalt/internal/batch"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/must"
 )
 
 func TestEachChallengeIsIssuedOnceAndThenThePoolIsDry(t *testing.T) {

@@ -4,14 +4,13 @@ package gate
 
 import (
 	"context"
-	"log/slog"
-	"net/http"
-	"time"
-
 	"gestalt/internal/pool"
 	"gestalt/internal/state"
 	"gestalt/internal/token"
 	"gestalt/widget"
+	"log/slog"
+	"net/http"
+	"time"
 )
 
 const (
@@ -28,11 +27,8 @@ type Config struct {
 	// BundleURL is what goes before /c/ in a bundle's address. By default the
 	// address is relative to the gate.
 	BundleURL string
-	// Remote says that the store and ledger are across a network, so that the gate
-	// should ask them less often.
-	Remote bool
-	Now    func() time.Time
-	Log    *slog.Logger
+	Now       func() time.Time
+	Log       *slog.Logger
 }
 
 // A Gate keeps nothing that another instance needs. It is safe for concurrent use.
@@ -50,10 +46,10 @@ func New(c Config) *Gate {
 	g := &Gate{
 		Config: c,
 		signer: token.NewSigner(c.State.Keys.Tokens, c.State.Ledger.Epoch(), c.Now),
-		pool:   &pool.Pool{State: c.State, Now: c.Now, Log: c.Log, Burst: 250 * time.Millisecond, CheckWhole: !c.Remote},
+		pool:   &pool.Pool{State: c.State, Now: c.Now, Log: c.Log, Burst: 250 * time.Millisecond, CheckWhole: !c.State.Remote},
 		views:  &views{Config: c, poll: 100 * time.Millisecond, rescan: 10 * time.Second},
 	}
-	if c.Remote {
+	if c.State.Remote {
 		g.pool.Burst, g.views.poll, g.views.retry, g.views.rescan = 10*time.Second, 5*time.Second, 200*time.Millisecond, time.Hour
 	}
 	g.Handler = g.route(c.Routes)
@@ -112,5 +108,8 @@ func (g *Gate) health(_ http.ResponseWriter, r *http.Request) (any, error) {
 	return map[string]bool{"ready": true}, err
 }
 
-// Flush writes the counts of what visitors have done since the last call.
-func (g *Gate) Flush(ctx context.Context) error { return g.tally.Flush(ctx, g.State.Ledger, g.Now()) }
+// Flush writes the counts of what visitors have done, unless it did so within
+// the last period.
+func (g *Gate) Flush(ctx context.Context, period time.Duration) error {
+	return g.tally.Flush(ctx, g.State.Ledger, g.Now(), period)
+}

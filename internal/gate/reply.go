@@ -89,3 +89,8 @@ func decode[T any](r *http.Request, shape string) (request T, err error) {
 	}
 	return request, nil
 }
+
+// Forbid refuses a request that went around the gate's proxy.
+func (g *Gate) Forbid(w http.ResponseWriter, r *http.Request) {
+	g.refuse(w, r, refusal{http.StatusForbidden, "forbidden", "Use the gate's public address."})
+}

@@ -6,14 +6,13 @@ import (
 	"crypto/rand"
 	"encoding/json/v2"
 	"errors"
+	"gestalt/internal/challenge"
+	"gestalt/internal/site"
+	"gestalt/internal/token"
+	"io"
 	"mime"
 	"net/http"
 	"time"
-
-	"gestalt/internal/challenge"
-	"gestalt/internal/site"
-	"gestalt/internal/state"
-	"gestalt/internal/token"
 )
 
 // A vendor is the error codes that one service's clients expect.
@@ -60,10 +59,13 @@ func (g *Gate) siteverify(v vendor) endpoint {
 
 // readVerifyRequest takes each field from a JSON body, a form or the query.
 func readVerifyRequest(r *http.Request) (request verifyRequest, err error) {
-	switch media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); {
-	case media == "application/json" && r.ContentLength != 0:
-		err = json.UnmarshalRead(r.Body, &request)
-	case media == "multipart/form-data":
+	switch media, _, _ := mime.ParseMediaType(r.Header.Get("Content-Type")); media {
+	case "application/json":
+		var body []byte
+		if body, err = io.ReadAll(r.Body); err == nil && len(body) > 0 {
+			err = json.Unmarshal(body, &request)
+		}
+	case "multipart/form-data":
 		err = r.ParseMultipartForm(maxBody)
 	default:
 		err = r.ParseForm()
@@ -105,6 +107,5 @@ func (g *Gate) verify(ctx context.Context, v vendor, request verifyRequest) (ver
 	} else if !first {
 		return failed(v.replayed)
 	}
-	g.tally.Count(claims.Kind, state.Verified)
 	return verification{Success: true, Solved: claims.IssuedAt.UTC(), Hostname: claims.Host}, nil
 }

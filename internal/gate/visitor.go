@@ -3,19 +3,18 @@ package gate
 import (
 	"crypto/rand"
 	"errors"
-	"net/http"
-	"strconv"
-	"strings"
-	"time"
-
-	"github.com/golang-jwt/jwt/v5"
-
 	"gestalt/internal/challenge"
 	"gestalt/internal/pool"
 	"gestalt/internal/site"
 	"gestalt/internal/state"
 	"gestalt/internal/store"
 	"gestalt/internal/token"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
 )
 
 // audioKind is the only kind that a visitor may ask for.

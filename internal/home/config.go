@@ -5,6 +5,9 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
+	"gestalt/internal/batch"
+	"gestalt/internal/cloud"
+	"gestalt/internal/upload"
 	"net"
 	"net/url"
 	"os"
@@ -15,12 +18,12 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
-
-	"gestalt/internal/batch"
 )
 
 const (
-	configFile    = "gestalt.toml"
+	configFile = "gestalt.toml"
+	// StackFile holds the settings that deploy writes. Those of configFile override them.
+	StackFile     = "stack.toml"
 	configVersion = 1
 	// MaxCount is the most challenges in one batch.
 	MaxCount = 1_000_000
@@ -49,6 +52,14 @@ type Config struct {
 		Low   int      `toml:"low"`
 		Count int      `toml:"count"`
 	} `toml:"refill"`
+	AWS   cloud.Settings `toml:"aws"`
+	Stack Stack          `toml:"stack"`
+}
+
+// A Stack is what the next deploy needs to know of the last.
+type Stack struct {
+	Name  string `toml:"name"`
+	Image string `toml:"image"`
 }
 
 // Inputs returns the configured folders.
@@ -61,23 +72,15 @@ func (c Config) Inputs() batch.Inputs {
 func ReadConfig(dir string, kinds []string) (Config, error) {
 	c := Config{Version: configVersion, Listen: "127.0.0.1:8080"}
 	c.Generate.Device, c.Refill.Low, c.Refill.Count = "cpu", 200, 500
-	path := filepath.Join(dir, configFile)
-	data, err := os.ReadFile(path)
-	if errors.Is(err, os.ErrNotExist) {
-		return c, nil
-	} else if err != nil {
-		return c, err
+	for _, name := range []string{StackFile, configFile} {
+		if err := c.read(filepath.Join(dir, name), kinds); err != nil {
+			return c, err
+		}
 	}
-	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
-		return c, fmt.Errorf("%s: %w", path, err)
+	if c.AWS = c.AWS.WithEnvironment(); c.AWS != (cloud.Settings{}) && (c.AWS.Bucket == "" || c.AWS.Table == "") {
+		return c, fmt.Errorf("%s: [aws] needs both bucket and table", filepath.Join(dir, configFile))
 	}
-	problems := describe(toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&c))
-	if c.Version > configVersion {
-		problems = []string{fmt.Sprintf("it has version %d, and this release knows %d; upgrade gestalt", c.Version, configVersion)}
-	}
-	if problems = append(problems, c.check(kinds)...); len(problems) > 0 {
-		return c, fmt.Errorf("%s: %s", path, strings.Join(problems, "\n"+path+": "))
-	}
+	var err error
 	c.BundleURL = strings.TrimSuffix(c.BundleURL, "/")
 	for _, folder := range []*string{&c.Cache, &c.Generate.Photos, &c.Generate.Styles, &c.Generate.Fonts} {
 		if *folder, err = resolve(dir, *folder); err != nil {
@@ -87,13 +90,33 @@ func ReadConfig(dir string, kinds []string) (Config, error) {
 	return c, nil
 }
 
+func (c *Config) read(path string, kinds []string) error {
+	data, err := os.ReadFile(path)
+	if errors.Is(err, os.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	problems := describe(toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(c))
+	if c.Version > configVersion {
+		problems = []string{fmt.Sprintf("it has version %d, and this release knows %d; upgrade gestalt", c.Version, configVersion)}
+	}
+	if problems = append(problems, c.check(kinds)...); len(problems) > 0 {
+		return fmt.Errorf("%s: %s", path, strings.Join(problems, "\n"+path+": "))
+	}
+	return nil
+}
+
 // resolve takes a path in the config file as relative to the home.
 func resolve(dir, path string) (string, error) {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
 		user, err := os.UserHomeDir()
 		return filepath.Join(user, rest), err
 	}
-	if path == "" || filepath.IsAbs(path) {
+	if path == "" || path == upload.Uploaded || filepath.IsAbs(path) {
 		return path, nil
 	}
 	return filepath.Join(dir, path), nil
@@ -124,6 +147,8 @@ func (c Config) check(kinds []string) (problems []string) {
 	_, _, err := net.SplitHostPort(c.Listen)
 	require(err == nil, "listen = %q needs an address and a port, such as \"127.0.0.1:8080\"", c.Listen)
 	require(isWebAddress(c.BundleURL), "bundle_url = %q must start with https://", c.BundleURL)
+	require(isWebAddress(c.AWS.S3Endpoint), "aws.s3_endpoint = %q must start with https://", c.AWS.S3Endpoint)
+	require(isWebAddress(c.AWS.DynamoDBEndpoint), "aws.dynamodb_endpoint = %q must start with https://", c.AWS.DynamoDBEndpoint)
 	require(c.Generate.Threads >= 0, "generate.threads = %d must be 0 (every core) or more", c.Generate.Threads)
 	require(c.Generate.Device == "cpu" || c.Generate.Device == "cuda", "generate.device = %q must be \"cpu\" or \"cuda\"", c.Generate.Device)
 	require(c.Refill.Low >= 1, "refill.low = %d must be 1 or more", c.Refill.Low)

@@ -1,6 +1,7 @@
 package home
 
 import (
+	"gestalt/internal/must"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -9,8 +10,6 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
-
-	"gestalt/internal/must"
 )
 
 func read(dir, text string) (Config, error) {

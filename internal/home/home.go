@@ -6,15 +6,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"gestalt/internal/keys"
+	"gestalt/internal/ledger/sqlite"
+	"gestalt/internal/state"
+	"gestalt/internal/store"
+	"gestalt/internal/store/folder"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
-	"gestalt/internal/keys"
-	"gestalt/internal/ledger/sqlite"
-	"gestalt/internal/state"
-	"gestalt/internal/store/folder"
+	"github.com/aws/aws-sdk-go-v2/aws"
 )
 
 // A Home is an open deployment. Any number of processes may have one open.
@@ -23,14 +25,28 @@ type Home struct {
 	Config Config
 	state.State
 	Vault keys.Vault
+	// AWS is set if the deployment is remote.
+	AWS aws.Config
 }
 
 // Init makes whatever is missing of a home. It replaces nothing.
-func Init(ctx context.Context, dir string) error {
-	// The settings come last, because they are what marks a folder as a home.
-	if err := keys.Ensure(ctx, localVault(dir)); err != nil {
+func Init(ctx context.Context, dir string, config Config) error {
+	vault := localVault(dir)
+	if config.AWS.Keys != "" {
+		account, err := config.AWS.Config(ctx)
+		if err != nil {
+			return err
+		}
+		vault = config.AWS.Vault(account, vault)
+	}
+	if err := keys.Ensure(ctx, vault); err != nil {
 		return err
 	}
+	return WriteConfig(ctx, dir)
+}
+
+// WriteConfig gives a home the commented settings, unless it has its own.
+func WriteConfig(ctx context.Context, dir string) error {
 	if err := folder.Store(dir).Create(ctx, configFile, template); err != nil && !errors.Is(err, fs.ErrExist) {
 		return err
 	}
@@ -39,23 +55,39 @@ func Init(ctx context.Context, dir string) error {
 
 func localVault(dir string) keys.Vault { return folder.Store(filepath.Join(dir, "keys")) }
 
-// Open opens a home that [Init] made.
+// LocalStore returns the store of a home that is not on AWS.
+func LocalStore(dir string) store.Store { return folder.Store(filepath.Join(dir, "store")) }
+
+// Open opens a home that [Init] made. One that is wholly on AWS needs no folder.
 func Open(ctx context.Context, dir string, config Config) (_ *Home, err error) {
-	if _, err := os.Stat(filepath.Join(dir, configFile)); errors.Is(err, fs.ErrNotExist) {
+	h := &Home{Dir: dir, Config: config, Vault: localVault(dir)}
+	if _, err := os.Stat(filepath.Join(dir, configFile)); errors.Is(err, fs.ErrNotExist) && config.AWS.Keys == "" {
 		return nil, fmt.Errorf("%s is not a Gestalt home; run `gestalt init`, or name yours with --home", dir)
 	}
-	h := &Home{Dir: dir, Config: config, Vault: localVault(dir)}
-	if h.Keys, err = keys.Load[keys.Gate](ctx, h.Vault); err != nil {
+	if config.AWS.Bucket == "" {
+		err = h.openLocal(ctx)
+	} else if h.AWS, err = config.AWS.Config(ctx); err == nil {
+		h.Vault = config.AWS.Vault(h.AWS, h.Vault)
+		h.State, err = config.AWS.Open(ctx, h.AWS, h.Vault)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%w; if the home is new, run `gestalt init`", err)
-	}
-	h.Store = folder.Store(filepath.Join(dir, "store"))
-	if err := os.MkdirAll(filepath.Join(dir, "ledger"), 0o700); err != nil {
-		return nil, err
-	}
-	if h.Ledger, err = sqlite.Open(ctx, filepath.Join(dir, "ledger", "ledger.db"), filepath.Join(dir, "ledger-mark"), time.Now); err != nil {
+	} else if err != nil {
 		return nil, err
 	}
 	return h, nil
+}
+
+func (h *Home) openLocal(ctx context.Context) (err error) {
+	if h.Keys, err = keys.Load[keys.Gate](ctx, h.Vault); err != nil {
+		return err
+	}
+	h.Store = LocalStore(h.Dir)
+	if err := os.MkdirAll(filepath.Join(h.Dir, "ledger"), 0o700); err != nil {
+		return err
+	}
+	h.Ledger, err = sqlite.Open(ctx, filepath.Join(h.Dir, "ledger", "ledger.db"), filepath.Join(h.Dir, "ledger-mark"), time.Now)
+	return err
 }
 
 // GeneratorKey returns the key that signs batches. The gate never asks for it.

@@ -6,6 +6,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/internal/state"
 	"log/slog"
 	"maps"
 	"os"
@@ -13,17 +16,10 @@ import (
 	"strconv"
 	"sync"
 	"time"
-
-	"gestalt/internal/batch"
-	"gestalt/internal/home"
-	"gestalt/internal/state"
 )
 
-const (
-	checkEvery = 2 * time.Second
-	// firstAid is the size of a batch for a dry pool.
-	firstAid = 24
-)
+// firstAid is the size of a batch for a dry pool.
+const firstAid = 24
 
 // An order is a batch to make.
 type order struct {
@@ -67,6 +63,10 @@ func Run(ctx context.Context, h *home.Home, log *slog.Logger) {
 			log.Error(action, "error", err)
 		}
 	}
+	checkEvery := 2 * time.Second
+	if h.Remote { // where each check is billed
+		checkEvery = time.Minute
+	}
 	var busy sync.Map
 	var batches []state.Batch
 	for ; ctx.Err() == nil; sleep(ctx, checkEvery) {
@@ -107,8 +107,8 @@ func (o order) generate(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	child := lowPriority(ctx, program, "generate", "--home", dir, "--kind", o.kind, "--count", strconv.Itoa(o.count), "--quiet",
-		"--photos="+o.inputs.Photos, "--styles="+o.inputs.Styles, "--fonts="+o.inputs.Fonts)
+	command := []string{program, "generate", "--home", dir, "--kind", o.kind, "--count", strconv.Itoa(o.count), "--quiet"}
+	child := lowPriority(ctx, append(command, o.inputs.Flags()...)...)
 	if output, err := child.CombinedOutput(); err != nil {
 		return fmt.Errorf("%w: %s", err, bytes.TrimSpace(output[max(0, len(output)-2000):]))
 	}

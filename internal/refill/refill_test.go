@@ -1,13 +1,12 @@
 package refill
 
 import (
-	"slices"
-	"testing"
-
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"gestalt/internal/must"
 	"gestalt/internal/state"
+	"slices"
+	"testing"
 )
 
 func TestPlan(t *testing.T) {

@@ -4,17 +4,16 @@ package server
 import (
 	"context"
 	"errors"
+	"gestalt/internal/gate"
+	"gestalt/internal/home"
+	"gestalt/internal/ledger"
+	"gestalt/internal/refill"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
 	"golang.org/x/sync/errgroup"
-
-	"gestalt/internal/gate"
-	"gestalt/internal/home"
-	"gestalt/internal/ledger"
-	"gestalt/internal/refill"
 )
 
 // A Server is a home's gate with its housekeeping.
@@ -48,7 +47,7 @@ func (s Server) Run(ctx context.Context, listener net.Listener) error {
 		failure := s.keepHouse(ctx, g)
 		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 		defer cancel()
-		return errors.Join(failure, server.Shutdown(ctx), g.Flush(ctx))
+		return errors.Join(failure, server.Shutdown(ctx), g.Flush(ctx, 0))
 	})
 	if s.Refill {
 		group.Go(func() error {
@@ -60,6 +59,10 @@ func (s Server) Run(ctx context.Context, listener net.Listener) error {
 }
 
 func (s Server) keepHouse(ctx context.Context, g *gate.Gate) error {
+	var period time.Duration
+	if s.Home.Remote {
+		period = time.Minute
+	}
 	for ticks := time.Tick(time.Second); ; {
 		select {
 		case <-ctx.Done():
@@ -67,7 +70,7 @@ func (s Server) keepHouse(ctx context.Context, g *gate.Gate) error {
 		case <-ticks:
 		}
 		work := context.WithoutCancel(ctx)
-		if err := errors.Join(s.Home.Ledger.Sweep(work), g.Flush(work)); errors.Is(err, ledger.ErrReplaced) {
+		if err := errors.Join(s.Home.Ledger.Sweep(work), g.Flush(work, period)); errors.Is(err, ledger.ErrReplaced) {
 			return err
 		} else if err != nil {
 			s.Log.Error("tending the ledger", "error", err)

@@ -2,10 +2,9 @@ package state
 
 import (
 	"context"
+	"gestalt/internal/ledger"
 	"strings"
 	"time"
-
-	"gestalt/internal/ledger"
 )
 
 const (

@@ -6,14 +6,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"slices"
-	"time"
-
 	"gestalt/internal/batch"
 	"gestalt/internal/keys"
 	"gestalt/internal/ledger"
 	"gestalt/internal/store"
+	"io/fs"
+	"slices"
+	"time"
 )
 
 // A State is a deployment, local or on AWS. It holds no key that signs batches.
@@ -21,6 +20,9 @@ type State struct {
 	Store  store.Store
 	Ledger ledger.Ledger
 	Keys   keys.Gate
+	// Remote says that the store and ledger are across a network, and should be
+	// asked less often.
+	Remote bool
 }
 
 // The ledger's counters. Those of a batch are kept for ever, so that a manifest

@@ -4,15 +4,19 @@ package statetest
 import (
 	"context"
 	"crypto/rand"
-	"iter"
-	"testing"
-	"time"
-
 	"gestalt/internal/batch"
 	"gestalt/internal/challenge"
+	"gestalt/internal/cloud"
 	"gestalt/internal/home"
 	"gestalt/internal/must"
 	"gestalt/internal/site"
+	"iter"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/pelletier/go-toml/v2"
 )
 
 // Answer is the answer to every filler challenge.
@@ -24,7 +28,15 @@ type Deployment struct{ *home.Home }
 // New returns a fresh local deployment.
 func New(t testing.TB) Deployment {
 	dir := t.TempDir()
-	must.Do(home.Init(t.Context(), dir))
+	must.Do(home.Init(t.Context(), dir, home.Config{}))
+	return Open(t, dir)
+}
+
+// Remote opens a deployment on stand-ins for AWS, and makes its keys if it has none.
+func Remote(t testing.TB, settings cloud.Settings) Deployment {
+	dir := t.TempDir()
+	must.Do(os.WriteFile(filepath.Join(dir, home.StackFile), must.Get(toml.Marshal(map[string]any{"aws": settings})), 0o600))
+	must.Do(home.Init(t.Context(), dir, home.Config{AWS: settings}))
 	return Open(t, dir)
 }
 

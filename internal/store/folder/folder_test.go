@@ -2,10 +2,9 @@ package folder
 
 import (
 	"errors"
+	"gestalt/internal/store/storetest"
 	"io/fs"
 	"testing"
-
-	"gestalt/internal/store/storetest"
 )
 
 func TestConformance(t *testing.T) { storetest.Run(t, Store(t.TempDir())) }

@@ -4,14 +4,13 @@ package storetest
 import (
 	"errors"
 	"fmt"
+	"gestalt/internal/must"
+	"gestalt/internal/store"
 	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
-
-	"gestalt/internal/must"
-	"gestalt/internal/store"
 )
 
 // Run tests an empty store.

@@ -1,0 +1,39 @@
+package main
+
+import (
+	"context"
+	"gestalt/generator"
+	"gestalt/internal/assets"
+	"gestalt/models"
+
+	"github.com/spf13/cobra"
+)
+
+func (a *app) fetchCommand() *cobra.Command {
+	var device string
+	command := &cobra.Command{
+		Use: "fetch", Short: "Download the runtime, models and fonts ahead of use", Args: cobra.NoArgs,
+		Long: "Download all that the generator would fetch on first use. To work offline, copy the\n" +
+			"folder to a machine of the same platform, and name it in GESTALT_CACHE or the cache setting.",
+		Example: "  GESTALT_CACHE=./gestalt-cache gestalt fetch",
+		RunE: action(func(ctx context.Context, _ []string) error {
+			if err := checkDevice(device); err != nil {
+				return err
+			}
+			config, err := a.config()
+			if err != nil {
+				return err
+			}
+			cache, err := assets.OpenCache(config.Cache, a.progress())
+			if err != nil {
+				return err
+			}
+			if err := generator.Fetch(ctx, cache, models.Device(device)); err != nil {
+				return err
+			}
+			return a.say(object{"cache": cache.Dir}, "Everything is in %s.", cache.Dir)
+		}),
+	}
+	command.Flags().StringVar(&device, "device", "cpu", "whose runtime to fetch: cpu or cuda")
+	return command
+}
