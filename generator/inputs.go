@@ -6,6 +6,9 @@ import (
 	"gestalt/generator/kind"
 	"gestalt/generator/text"
 	"gestalt/internal/batch"
+	"gestalt/internal/store"
+	"gestalt/internal/upload"
+	"os"
 )
 
 // InputFiles checks the folders as a batch would, and returns the files that a
@@ -32,4 +35,21 @@ func InputFiles(ctx context.Context, inputs batch.Inputs, warn func(string)) (_ 
 		}
 	}
 	return files, nil
+}
+
+// WithUploads calls work with a job whose uploaded inputs are local folders,
+// which are deleted afterwards.
+func (j Job) WithUploads(ctx context.Context, from store.Store, work func(Job) error) error {
+	downloads, err := os.MkdirTemp("", "gestalt-inputs-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(downloads)
+	if !j.Kind.UsesPhotos {
+		j.Photos = ""
+	}
+	if j.Inputs, err = upload.Resolve(ctx, from, j.Inputs, downloads); err != nil {
+		return err
+	}
+	return work(j)
 }

@@ -41,7 +41,7 @@ func Fetch(ctx context.Context, cache assets.Cache, device models.Device) error 
 	}
 	needed := []assets.Asset{library, text.Fonts(), corpus.Starter()}
 	for _, k := range Kinds() {
-		for _, name := range slices.Concat(k.Models, k.Screens) {
+		for _, name := range append(slices.Concat(k.Models, k.Screens), k.HeldOut) {
 			weights, err := name.Weights()
 			if err != nil {
 				return err

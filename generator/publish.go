@@ -8,9 +8,7 @@ import (
 	"gestalt/internal/batch"
 	"gestalt/internal/keys"
 	"gestalt/internal/state"
-	"gestalt/internal/upload"
 	"io/fs"
-	"os"
 	"time"
 )
 
@@ -45,18 +43,9 @@ func (j Job) publish(ctx context.Context, to Destination, seed string) (*batch.M
 		ID: to.ID, Kind: j.Kind.Name, Created: time.Now().UTC(), Epoch: to.Ledger.Epoch(),
 		Starter: j.Kind.UsesPhotos && j.Photos == "", Inputs: j.Inputs, Look: seeds.Look,
 	}
-	downloads, err := os.MkdirTemp("", "gestalt-inputs-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(downloads)
-	if !j.Kind.UsesPhotos {
-		j.Photos = ""
-	}
-	if j.Inputs, err = upload.Resolve(ctx, to.Store, j.Inputs, downloads); err != nil {
-		return nil, err
-	}
 	sample := min(max(j.Count/10, 2), 200)
 	j.Count += sample
-	return manifest, batch.Publish(ctx, to.Store, to.Key.Signing(), manifest, sample, j.Challenges(ctx, seeds))
+	return manifest, j.WithUploads(ctx, to.Store, func(j Job) error {
+		return batch.Publish(ctx, to.Store, to.Key.Signing(), manifest, sample, j.Challenges(ctx, seeds))
+	})
 }

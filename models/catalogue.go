@@ -28,6 +28,7 @@ const (
 	ReaderMixer     Name = "reader-mixer"
 	ResNet18        Name = "resnet18"
 	ResNet50        Name = "resnet50"
+	DINOv2          Name = "dinov2-small"
 )
 
 //go:embed graphs weights
@@ -46,6 +47,9 @@ func (n Name) Weights() (assets.Asset, error) {
 	case ResNet50:
 		return hub("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef",
 			"773525d5821de224f8f30c33377b7a795d7863e08522698200d3217d3f2a41bb", 102469840)
+	case DINOv2:
+		return hub("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056",
+			"ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1", 88249960)
 	default:
 		file := string(n) + ".safetensors"
 		data, err := files.ReadFile("weights/" + file)

@@ -36,6 +36,8 @@ func (t Tensor) Row(i int) []float32 {
 // A Session runs one graph. It is safe for concurrent use. A call stays on the
 // caller's thread, so results do not depend on the number of cores.
 type Session struct {
+	// Input is the shape of one image, for a session from [Runtime.Forward].
+	Input   []int
 	session *ort.DynamicAdvancedSession
 	// turn is held during a call on a GPU, which one large batch fills. The other
 	// callers render and encode meanwhile. It is nil on the CPU.
@@ -77,8 +79,13 @@ func (r *Runtime) Forward(ctx context.Context, name Name) (*Session, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := graph.New()
-	return r.Compile(g, g.Call(loaded[0], "output", g.Input(loaded[0].InputShape(0)...)))
+	g, shape := graph.New(), loaded[0].InputShape(0)
+	session, err := r.Compile(g, g.Call(loaded[0], "output", g.Input(shape...)))
+	if err != nil {
+		return nil, err
+	}
+	session.Input = shape
+	return session, nil
 }
 
 // Run takes the graph's inputs in the order in which they were declared.

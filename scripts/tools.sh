@@ -24,8 +24,9 @@ install_tools() {
   uv export --quiet --project models/train --no-hashes |
     grep -vE '^(nvidia|cuda|triton)' | uv pip sync --quiet --python "$tools/train" -
 
+  # The SAM CLI needs a library that has no build for Python 3.15 yet.
   for tool in 'moto[server]==5.2.7' cfn-lint==1.64.0 aws-sam-cli==1.170.0; do
-    uv tool install --quiet "$tool"
+    uv tool install --quiet --python 3.14 "$tool"
   done
 
   (cd widget && npm ci --silent --ignore-scripts)

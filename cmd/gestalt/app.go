@@ -64,12 +64,16 @@ func withHome(ctx context.Context, dir string, create bool, work func(*home.Home
 // inHome is [action] for work that needs an open home.
 func (a *app) inHome(work func(ctx context.Context, h *home.Home, args []string) error) func(*cobra.Command, []string) error {
 	return action(func(ctx context.Context, args []string) error {
-		dir, err := a.dir(defaultHome)
-		if err != nil {
-			return err
-		}
-		return withHome(ctx, dir, false, func(h *home.Home) error { return work(ctx, h, args) })
+		return a.openHome(ctx, func(h *home.Home) error { return work(ctx, h, args) })
 	})
+}
+
+func (a *app) openHome(ctx context.Context, work func(*home.Home) error) error {
+	dir, err := a.dir(defaultHome)
+	if err != nil {
+		return err
+	}
+	return withHome(ctx, dir, false, work)
 }
 
 func (a *app) progress() io.Writer {

@@ -42,6 +42,7 @@ func (a *app) generateCommand() *cobra.Command {
 		}),
 	}
 	f.add(command, 1000)
+	_ = command.MarkFlagRequired("kind")
 	command.Flags().BoolVar(&remote, "remote", false, "run on the stack's AWS Batch queue with the uploaded folders, and follow the job")
 	command.Flags().StringVar(&order, "order", "", "make one shard of this order, as AWS Batch does")
 	_ = command.Flags().MarkHidden("order")

@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// jobFlags are the flags that generate and sample share.
+// jobFlags are the flags that generate, sample and audit share.
 type jobFlags struct {
 	kind, seed, device string
 	count, threads     int
@@ -30,7 +30,6 @@ func (f *jobFlags) add(command *cobra.Command, defaultCount int) {
 	flags.StringVar(&f.seed, "seed", "", "any `word` (default a random one)")
 	flags.IntVar(&f.threads, "threads", 0, "how many cores to use (default all)")
 	flags.StringVar(&f.device, "device", "", "where models run: cpu or cuda (default cpu)")
-	_ = command.MarkFlagRequired("kind")
 }
 
 // job checks the flags, and fills in from the settings what they leave out.

@@ -72,6 +72,7 @@ func (a *app) sampleCommand() *cobra.Command {
 		}),
 	}
 	f.add(command, 30)
+	_ = command.MarkFlagRequired("kind")
 	addOut(command, &out)
 	flags := command.Flags()
 	flags.BoolVar(&n.plain, "plain", false, "leave out every defence: clean text, natural photos")

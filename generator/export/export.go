@@ -17,7 +17,9 @@ import (
 )
 
 const (
-	index, gallery, recipeFile = "challenges.jsonl", "index.html", "recipe.json"
+	index, gallery = "challenges.jsonl", "index.html"
+	// RecipeFile holds the settings that made an export.
+	RecipeFile = "recipe.json"
 	// galleryLimit keeps the page of a large export light enough to open.
 	galleryLimit = 1000
 )
@@ -29,7 +31,7 @@ var galleryPage string
 // does not replace an earlier export. The index comes last, so a folder that has
 // one is complete.
 func Write(dir string, recipe any, challenges iter.Seq2[challenge.Challenge, error]) (count int, err error) {
-	for _, name := range []string{index, gallery, recipeFile} {
+	for _, name := range []string{index, gallery, RecipeFile} {
 		if _, err := os.Stat(filepath.Join(dir, name)); err == nil {
 			return 0, fmt.Errorf("%s already holds %s; choose another --out, or delete that folder", dir, name)
 		}
@@ -61,7 +63,7 @@ func Write(dir string, recipe any, challenges iter.Seq2[challenge.Challenge, err
 	if err != nil {
 		return 0, err
 	}
-	err = os.WriteFile(filepath.Join(dir, recipeFile), append(settings, '\n'), 0o600)
+	err = os.WriteFile(filepath.Join(dir, RecipeFile), append(settings, '\n'), 0o600)
 	if err := errors.Join(err, lines.Flush(), file.Close(), writeGallery(dir, shown, count)); err != nil {
 		return 0, err
 	}

@@ -41,7 +41,7 @@ func paints(t *testing.T) string {
 func tiles(c challenge.Challenge) (tiles []*image.RGBA) {
 	picture := must.Get(filter.Decode(c.Bundle))
 	for _, box := range c.Options {
-		tiles = append(tiles, filter.RGBA(picture.SubImage(image.Rect(box[0], box[1], box[0]+box[2], box[1]+box[3]))))
+		tiles = append(tiles, filter.RGBA(picture.SubImage(box.Rect())))
 	}
 	return tiles
 }

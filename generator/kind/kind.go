@@ -35,7 +35,9 @@ type Kind struct {
 	// Models are what it is hardened against. The paper preset takes the first alone.
 	Models []models.Name
 	// Screens are the models that then try each challenge, as it would ship.
-	Screens           []models.Name
+	Screens []models.Name
+	// HeldOut is the model that audits it. It must play no part in making it.
+	HeldOut           models.Name
 	Noise, PaperNoise Noise
 	// PerCall is how many challenges each device should get at a time.
 	PerCall map[models.Device]int

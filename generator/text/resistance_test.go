@@ -9,16 +9,12 @@ import (
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
 	"gestalt/models"
-	"slices"
 	"testing"
 )
 
 func TestAHeldOutReaderLosesTheText(t *testing.T) {
-	const heldOut, looks, each = models.ReaderMixer, 3, 100
-	if slices.Contains(slices.Concat(text.Kind().Models, text.Kind().Screens), heldOut) {
-		t.Fatal("the reader is not held out")
-	}
-	reader := must.Get(must.Get(models.Open(t.Context(), assetstest.Cache(t), models.CPU)).Forward(t.Context(), heldOut))
+	const looks, each = 3, 100
+	reader := must.Get(must.Get(models.Open(t.Context(), assetstest.Cache(t), models.CPU)).Forward(t.Context(), text.Kind().HeldOut))
 	defer reader.Close()
 	rate := func(defences kind.Defences) float64 {
 		right := 0

@@ -21,6 +21,7 @@ func Kind() kind.Kind {
 		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent},
 		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 52, Rounds: 8},
 		PaperNoise: kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
+		HeldOut:    models.ReaderMixer,
 		PerCall:    map[models.Device]int{models.CPU: 2, models.CUDA: 256},
 	}
 }

@@ -7,6 +7,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file, save_file
 
+import dinov2
 from export import MODELS, export_forward, export_reader, export_resnet
 from readers import PICTURE, READERS
 from train_reader import train
@@ -16,6 +17,7 @@ RESNETS = {
     "resnet18": ("timm/resnet18.a1_in1k", "491b427b45c94c7fb0e78b5474cc919aff584bbf"),
     "resnet50": ("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
 }
+DINOV2 = {"dinov2-small": ("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")}
 FORWARD_ONLY = {"reader-attending", "reader-recurrent", "reader-mixer"}
 
 
@@ -35,7 +37,7 @@ def build_reader(name: str, retrain: bool) -> None:
 
 
 def main() -> None:
-    names = [*READERS, *RESNETS]
+    names = [*READERS, *RESNETS, *DINOV2]
     parser = argparse.ArgumentParser(description="Export models as ONNX graphs.")
     parser.add_argument("--train", action="store_true", help="train the project's own models anew first")
     parser.add_argument(
@@ -47,8 +49,12 @@ def main() -> None:
         if name in READERS:
             build_reader(name, arguments.train)
         else:
-            repository, commit = RESNETS[name]
-            export_resnet(name, Path(hf_hub_download(repository, "model.safetensors", revision=commit)))
+            repository, commit = (RESNETS | DINOV2)[name]
+            weights = Path(hf_hub_download(repository, "model.safetensors", revision=commit))
+            if name in RESNETS:
+                export_resnet(name, weights)
+            else:
+                export_forward(name, dinov2.Features(repository, commit), weights, dinov2.PICTURE)
         print(f"wrote models/graphs/{name}.onnx")
 
 

@@ -94,7 +94,7 @@ def export_resnet(name: str, weights: Path) -> None:
 
 
 def export_forward(name: str, model: nn.Module, weights: Path, shape: tuple[int, ...]) -> None:
-    """Exports any model without a gradient. The exporter's optimiser is off, so weights keep their names."""
+    """Exports any model without a gradient. The exporter's optimiser is off, so that weights keep their values."""
     image = probe(2, *shape)
     program = torch.onnx.export(
         model.eval(),
@@ -108,9 +108,11 @@ def export_forward(name: str, model: nn.Module, weights: Path, shape: tuple[int,
     )
     assert program is not None
     exported, g = program.model_proto.graph, Graph(weights)
+    # Libraries rename weights as they load them, so they are found again by their values.
+    keys = {(*value.shape, value.float().numpy().tobytes()): key for key, value in load_file(weights).items()}
     for tensor in exported.initializer:
-        if tensor.name in g.stored:
-            g.weight(tensor.name)
+        if key := keys.get((*tensor.dims, tensor.raw_data)):
+            g.weight(key)
             g.proto.node[-1].output[0] = tensor.name
         else:
             g.proto.initializer.append(tensor)

@@ -1,0 +1,105 @@
+package audit
+
+import (
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+)
+
+// A Report is the results of one audit.
+type Report struct {
+	Kinds []Result `json:"kinds"`
+}
+
+// PlainText gives the rate on the plain twins, with a remark if it is too low.
+func (s Score) PlainText() string {
+	switch {
+	case s.Plain == nil:
+		return "no twins"
+	case s.Role == HeldOut && !s.Proves():
+		return percent(*s.Plain) + " (proves nothing)"
+	}
+	return percent(*s.Plain)
+}
+
+// Setting names the filter, and says whether the answer was inverted.
+func (s Score) Setting() string {
+	if s.Inverted {
+		return s.Filter + ", inverted"
+	}
+	return s.Filter
+}
+
+// Table writes tab-separated columns.
+func (r Report) Table(w io.Writer) {
+	fmt.Fprintln(w, "KIND\tN\tSOLVER\tROLE\tFILTER\tPLAIN\tHARDENED\t95% INTERVAL")
+	for _, k := range r.Kinds {
+		for _, s := range k.Solvers {
+			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s to %s\n",
+				k.Kind, k.N, s.Name, s.Role, s.Setting(), s.PlainText(), percent(s.Hardened), percent(s.Low), percent(s.High))
+		}
+	}
+}
+
+//go:embed report.html
+var page string
+
+// HTML writes the report as one page that needs no other file.
+func (r Report) HTML(w io.Writer) error {
+	return template.Must(template.New("report").Funcs(template.FuncMap{
+		"percent": percent, "confusion": confusionOf, "solved": solvedOf,
+		"minus": func(a, b float64) float64 { return a - b },
+		"picture": func(o outcome) template.URL {
+			return template.URL("data:" + http.DetectContentType(o.Bundle) + ";base64," + base64.StdEncoding.EncodeToString(o.Bundle))
+		},
+	}).Parse(page)).Execute(w, r)
+}
+
+func solvedOf(s Score) []outcome {
+	solved := slices.DeleteFunc(slices.Clone(s.outcomes), func(o outcome) bool { return !o.passed() })
+	return solved[:min(len(solved), 24)]
+}
+
+// A confusion has a row for each true part of an answer.
+type confusion struct {
+	Columns []string
+	Rows    map[string][]cell
+}
+
+type cell struct {
+	Count int
+	Share float64 // of its row
+}
+
+func confusionOf(s Score) confusion {
+	counts, totals := map[[2]string]int{}, map[string]int{}
+	for _, o := range s.outcomes {
+		for truth := range o.pairs {
+			totals[truth]++
+		}
+	}
+	c := confusion{Columns: slices.Sorted(maps.Keys(totals)), Rows: map[string][]cell{}}
+	const other = "other"
+	for _, o := range s.outcomes {
+		for truth, given := range o.pairs {
+			if totals[given] == 0 {
+				if given = other; !slices.Contains(c.Columns, other) {
+					c.Columns = append(c.Columns, other)
+				}
+			}
+			counts[[2]string{truth, given}]++
+		}
+	}
+	for truth, total := range totals {
+		for _, given := range c.Columns {
+			count := counts[[2]string{truth, given}]
+			c.Rows[truth] = append(c.Rows[truth], cell{count, float64(count) / float64(total)})
+		}
+	}
+	return c
+}

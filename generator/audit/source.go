@@ -1,0 +1,81 @@
+package audit
+
+import (
+	"context"
+	"encoding/json/v2"
+	"fmt"
+	"gestalt/generator"
+	"gestalt/generator/export"
+	"gestalt/generator/kind"
+	"gestalt/internal/challenge"
+	"gestalt/internal/keys"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// maxSearch is how many challenges find each solver's best filter.
+const maxSearch = 100
+
+func collect(challenges iter.Seq2[challenge.Challenge, error]) (all []challenge.Challenge, _ error) {
+	for c, err := range challenges {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, c)
+	}
+	return all, nil
+}
+
+// Fresh makes job.Count challenges to score, with their twins, and more to
+// search on. They have the given look, and are new whatever the look.
+func Fresh(ctx context.Context, job generator.Job, look keys.Secret) (Trial, error) {
+	seeds, scored := generator.Seeds{Look: look, Challenges: keys.NewSecret()}, job.Count
+	job.Count += min(scored, maxSearch)
+	hardened, err := collect(job.Challenges(ctx, seeds))
+	if err != nil {
+		return Trial{}, err
+	}
+	return withTwins(ctx, hardened, scored, job, seeds)
+}
+
+func withTwins(ctx context.Context, hardened []challenge.Challenge, scored int, job generator.Job, seeds generator.Seeds) (Trial, error) {
+	job.Defences, job.Count = kind.Plain, scored
+	plain, err := collect(job.Challenges(ctx, seeds))
+	return Trial{Scored: hardened[:scored], Search: hardened[scored:], Plain: plain}, err
+}
+
+// An Export is a folder of challenges of one kind.
+type Export struct {
+	// Recipe has only the kind, unless `gestalt sample` made the folder.
+	generator.Recipe
+	challenges []challenge.Challenge
+}
+
+// ReadExport reads a folder.
+func ReadExport(dir string) (e Export, err error) {
+	if e.challenges, err = collect(export.Read(dir)); err != nil {
+		return e, err
+	}
+	if len(e.challenges) < 4 || slices.ContainsFunc(e.challenges, func(c challenge.Challenge) bool { return c.Kind != e.challenges[0].Kind }) {
+		return e, fmt.Errorf("%s must hold at least 4 challenges, all of one kind", dir)
+	}
+	if data, err := os.ReadFile(filepath.Join(dir, export.RecipeFile)); err == nil {
+		if err := json.Unmarshal(data, &e.Recipe); err != nil {
+			return e, fmt.Errorf("%s: %w", filepath.Join(dir, export.RecipeFile), err)
+		}
+	}
+	e.Kind = e.challenges[0].Kind
+	return e, nil
+}
+
+// Trial searches on the last quarter of the export. job makes the plain twins,
+// if the recipe has a seed.
+func (e Export) Trial(ctx context.Context, job generator.Job) (Trial, error) {
+	scored := len(e.challenges) - min(len(e.challenges)/4, maxSearch)
+	if e.Seed == "" {
+		return Trial{Scored: e.challenges[:scored], Search: e.challenges[scored:]}, nil
+	}
+	return withTwins(ctx, e.challenges, scored, job, generator.PublicSeeds(e.Seed))
+}

@@ -1,0 +1,26 @@
+"""DINOv2 as a feature extractor for the audit."""
+
+from typing import override
+
+import torch
+from timm.data import IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD
+from torch import Tensor, nn
+from transformers import Dinov2Model
+
+PICTURE = (3, 140, 140)
+
+
+class Features(nn.Module):
+    """Maps pictures in [0, 1] to the class token and the mean of the patch tokens."""
+
+    def __init__(self, repository: str, commit: str) -> None:
+        super().__init__()
+        self.pretrained = Dinov2Model.from_pretrained(
+            repository, revision=commit, attn_implementation="eager"
+        )
+
+    @override
+    def forward(self, image: Tensor) -> Tensor:
+        mean, spread = torch.tensor([IMAGENET_DEFAULT_MEAN, IMAGENET_DEFAULT_STD]).reshape(2, 3, 1, 1)
+        tokens = self.pretrained((image - mean) / spread).last_hidden_state
+        return torch.cat([tokens[:, 0], tokens[:, 1:].mean(1)], 1)
