@@ -12,7 +12,6 @@ import (
 	"gestalt/internal/home"
 	"gestalt/internal/state"
 	"os"
-	"runtime"
 
 	"github.com/spf13/cobra"
 )
@@ -145,18 +144,7 @@ func (u *auditor) try(ctx context.Context, job generator.Job, source string, pre
 		defer program.Close()
 		programs = append(programs, program.Solver())
 	}
-	threads := cmp.Or(job.Threads, runtime.GOMAXPROCS(0))
-	builtIn, session, err := audit.BuiltIn(ctx, job.Kind, job.Options, threads)
-	if err != nil {
-		return err
-	}
-	defer session.Close()
-	trial, err := prepare()
-	if err != nil {
-		return err
-	}
-	trial.Threads, trial.Progress = threads, u.progress()
-	result, err := trial.Run(ctx, append([]audit.Solver{builtIn}, programs...))
+	result, err := audit.Run(ctx, job, programs, prepare)
 	result.Source = source
 	u.report.Kinds = append(u.report.Kinds, result)
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"gestalt/generator/audit"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"gestalt/internal/state"
@@ -21,30 +22,43 @@ func (a *app) batchCommand() *cobra.Command {
 }
 
 type batchRow struct {
-	Batch   string      `json:"batch"`
-	Kind    string      `json:"kind"`
-	State   state.Phase `json:"state"`
-	Count   int         `json:"count"`
-	Left    int         `json:"left"`
-	Starter bool        `json:"starter"`
-	Created time.Time   `json:"created"`
+	Batch   string       `json:"batch"`
+	Kind    string       `json:"kind"`
+	State   state.Phase  `json:"state"`
+	Count   int          `json:"count"`
+	Left    int          `json:"left"`
+	Starter bool         `json:"starter"`
+	Created time.Time    `json:"created"`
+	Audit   *batch.Audit `json:"audit"`
 }
 
-func batchRows(batches []state.Batch) (rows []batchRow) {
-	for _, b := range batches {
-		rows = append(rows, batchRow{b.ID, b.Kind, b.Phase, b.Count, b.Left, b.Starter, b.Created.Truncate(time.Second)})
+// listBatches warns of each manifest or audit that is damaged.
+func listBatches(ctx context.Context, h *home.Home) (rows []batchRow, batches []state.Batch, err error) {
+	batches, damage, err := h.Batches(ctx)
+	if err != nil {
+		return nil, nil, err
 	}
-	return rows
+	for _, b := range batches {
+		record, err := b.Audit(ctx, h.Store, h.Keys.Signers)
+		if store.IsDamage(err) {
+			damage = append(damage, err)
+		} else if err != nil {
+			return nil, nil, err
+		}
+		rows = append(rows, batchRow{b.ID, b.Kind, b.Phase, b.Count, b.Left, b.Starter, b.Created.Truncate(time.Second), record})
+	}
+	warnAll(damage)
+	return rows, batches, nil
 }
 
 func printBatches(w io.Writer, rows []batchRow) {
-	fmt.Fprintln(w, "BATCH\tSTATE\tCOUNT\tLEFT\tSITES")
+	fmt.Fprintln(w, "BATCH\tSTATE\tCOUNT\tLEFT\tSITES\tAUDIT")
 	for _, row := range rows {
 		sites := "all"
 		if row.Starter {
 			sites = "loopback only"
 		}
-		fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%s\n", row.Batch, row.State, row.Count, row.Left, sites)
+		fmt.Fprintf(w, "%s\t%s\t%d\t%d\t%s\t%s\n", row.Batch, row.State, row.Count, row.Left, sites, audit.Summary(row.Audit))
 	}
 }
 
@@ -52,12 +66,10 @@ func (a *app) batchList() *cobra.Command {
 	return &cobra.Command{
 		Use: "list", Short: "List the batches, oldest first", Args: cobra.NoArgs, Example: "  gestalt batch list --json",
 		RunE: a.inHome(func(ctx context.Context, h *home.Home, _ []string) error {
-			batches, damage, err := h.Batches(ctx)
+			rows, _, err := listBatches(ctx, h)
 			if err != nil {
 				return err
 			}
-			warnAll(damage)
-			rows := batchRows(batches)
 			return a.show(rows, func(w io.Writer) { printBatches(w, rows) })
 		}),
 	}
@@ -105,7 +117,13 @@ func verify(ctx context.Context, h *home.Home, id string) (damage []error, err e
 	} else if err != nil {
 		return nil, err
 	}
-	return m.Verify(ctx, h.Store)
+	if damage, err = m.Verify(ctx, h.Store); err != nil {
+		return nil, err
+	}
+	if _, err = m.Audit(ctx, h.Store, h.Keys.Signers); store.IsDamage(err) {
+		return append(damage, err), nil
+	}
+	return damage, err
 }
 
 func (a *app) batchRetire() *cobra.Command {

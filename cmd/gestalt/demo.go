@@ -72,7 +72,7 @@ func (a *app) stockDemo(ctx context.Context, h *home.Home) error {
 	}
 	for _, f := range []jobFlags{{kind: "text", count: 40}, {kind: "grid", count: 8}} {
 		if state.Stocks(batches)[f.kind].Left == 0 {
-			if _, err := a.publish(ctx, h, &f, ""); err != nil {
+			if _, _, err := a.publish(ctx, h, &f, "", false); err != nil {
 				return err
 			}
 		}

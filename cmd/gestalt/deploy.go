@@ -118,7 +118,7 @@ func (a *app) deploy(ctx context.Context, plan deploy.Plan, hosts []string) erro
 func (a *app) prove(ctx context.Context, h *home.Home, url string) error {
 	batches, _, err := h.Batches(ctx)
 	if err == nil && state.Stocks(batches)["text"].Left < 10 {
-		_, err = a.publish(ctx, h, &jobFlags{kind: "text", count: 100}, "")
+		_, _, err = a.publish(ctx, h, &jobFlags{kind: "text", count: 100}, "", false)
 	}
 	if err != nil {
 		return err

@@ -78,7 +78,7 @@ func TestDeploy(t *testing.T) {
 	}
 
 	run("deploy --stack shop --yes --host example.com --device cpu --waf arn:waf", ok,
-		`--no-confirm-changeset --stack-name shop --region us-east-1 --parameter-overrides Device="cpu" Image="" WebAclArn="arn:waf"`,
+		`--no-confirm-changeset --stack-name shop --region us-east-1 --parameter-overrides Device="cpu" WebAclArn="arn:waf"`,
 		"--target cpu", "docker push registry.invalid/generator:latest", "solved and verified",
 		`<script src="https://captcha.example.com/api.js"`, "The secret is not shown again: gs_")
 	if again := run("deploy --yes --host example.com", "--stack-name shop", ok); strings.Contains(again, "gs_") || strings.Contains(again, "Device=") {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"gestalt/generator"
+	"gestalt/generator/audit"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"time"
@@ -12,7 +13,7 @@ import (
 
 func (a *app) generateCommand() *cobra.Command {
 	var f jobFlags
-	var remote bool
+	var remote, noAudit bool
 	var order string
 	command := &cobra.Command{
 		Use: "generate", Short: "Make a batch of challenges and put it in service", Args: cobra.NoArgs,
@@ -29,7 +30,7 @@ func (a *app) generateCommand() *cobra.Command {
 					return err
 				}
 			}
-			m, err := a.publish(ctx, h, &f, id)
+			m, record, err := a.publish(ctx, h, &f, id, !noAudit)
 			if err != nil {
 				return err
 			}
@@ -37,27 +38,35 @@ func (a *app) generateCommand() *cobra.Command {
 				warn("this batch shows the public starter pictures, so it reaches only sites on localhost; use --photos for real sites")
 			}
 			seconds := time.Since(started).Seconds()
-			return a.say(object{"batch": m.ID, "count": m.Count, "kind": m.Kind, "starter": m.Starter, "seconds": seconds},
-				"Published %s: %d challenges in %.1f s.", m.ID, m.Count, seconds)
+			return a.say(object{"batch": m.ID, "count": m.Count, "kind": m.Kind, "starter": m.Starter, "seconds": seconds, "audit": record},
+				"Published %s: %d challenges in %.1f s.\nAudit: %s", m.ID, m.Count, seconds, audit.Summary(record))
 		}),
 	}
 	f.add(command, 1000)
 	_ = command.MarkFlagRequired("kind")
 	command.Flags().BoolVar(&remote, "remote", false, "run on the stack's AWS Batch queue with the uploaded folders, and follow the job")
+	command.Flags().BoolVar(&noAudit, "no-audit", false, "leave out the quick audit that follows")
 	command.Flags().StringVar(&order, "order", "", "make one shard of this order, as AWS Batch does")
 	_ = command.Flags().MarkHidden("order")
 	return command
 }
 
-// publish makes a batch. If one with this id exists, that is the result.
-func (a *app) publish(ctx context.Context, h *home.Home, f *jobFlags, id string) (*batch.Manifest, error) {
+// publish makes a batch, and may audit it. If one with this id exists, that is the result.
+func (a *app) publish(ctx context.Context, h *home.Home, f *jobFlags, id string, audits bool) (m *batch.Manifest, record *batch.Audit, err error) {
 	job, err := a.job(f, h.Config)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	key, err := h.GeneratorKey(ctx)
-	if err != nil {
-		return nil, err
+	to := generator.Destination{State: h.State, ID: id}
+	if to.Key, err = h.GeneratorKey(ctx); err != nil {
+		return nil, nil, err
 	}
-	return job.Publish(ctx, generator.Destination{State: h.State, Key: key, ID: id}, f.seed)
+	if m, err = job.Publish(ctx, to, f.seed); err != nil || !audits {
+		return m, nil, err
+	}
+	if record, err = audit.Quick(ctx, job, to, m); err != nil {
+		warn("the batch is in service, but has no audit: " + err.Error())
+		return m, nil, nil
+	}
+	return m, record, nil
 }

@@ -24,12 +24,11 @@ func (a *app) statusCommand() *cobra.Command {
 		Use: "status", Short: "Show the pool by kind, the last day's rates, and the batches", Args: cobra.NoArgs,
 		Example: "  gestalt status\n  gestalt status --json",
 		RunE: a.inHome(func(ctx context.Context, h *home.Home, _ []string) error {
-			batches, damage, err := h.Batches(ctx)
+			rows, batches, err := listBatches(ctx, h)
 			if err != nil {
 				return err
 			}
-			warnAll(damage)
-			s, stocks := status{Pool: map[string]int{}, Batches: batchRows(batches)}, state.Stocks(batches)
+			s, stocks := status{Pool: map[string]int{}, Batches: rows}, state.Stocks(batches)
 			for _, kind := range generator.Names() {
 				s.Pool[kind] = stocks[kind].Left
 			}

@@ -44,7 +44,7 @@ func TestFlawsOfAPickedKindAreCaught(t *testing.T) {
 			return map[bool][]int{true: {0, 1, 2}, false: fair(r)}[r.IntN(4) == 0]
 		}, even),
 	} {
-		result := must.Get(Trial{Search: challenges[:100], Scored: challenges[100:], Threads: 2, Progress: io.Discard}.Run(t.Context(), nil))
+		result := must.Get(Trial{Search: challenges[:100], Scored: challenges[100:], Threads: 2, Progress: io.Discard}.run(t.Context(), nil))
 		if err := result.Check(0.03); err == nil || !strings.Contains(err.Error(), want) || math.Abs(result.Guess-1.0/210) > 1e-9 {
 			t.Errorf("want %q, got %v, with a guess of %v", want, err, result.Guess)
 		}
@@ -64,7 +64,7 @@ func TestASolverThatIsAlwaysWrongGivesTheAnswerAway(t *testing.T) {
 		return a, nil
 	}}
 	trial := Trial{Search: challenges[:10], Scored: challenges[10:], Threads: 1, Progress: io.Discard}
-	result := must.Get(trial.Run(t.Context(), []Solver{brightest}))
+	result := must.Get(trial.run(t.Context(), []Solver{brightest}))
 	if score := result.Solvers[0]; result.Worst != 1 || !score.Inverted || score.Filter != "none" {
 		t.Errorf("%+v", score)
 	}
@@ -78,15 +78,10 @@ func TestASolverThatIsAlwaysWrongGivesTheAnswerAway(t *testing.T) {
 func TestUnhardenedChallengesAreCaught(t *testing.T) {
 	for name, count := range map[string]int{"text": 20, "grid": 2} {
 		job := generatortest.Job(t, name, count, kind.Unperturbed)
-		solver, session, err := BuiltIn(t.Context(), job.Kind, job.Options, 2)
-		must.Do(err)
-		trial := must.Get(Fresh(t.Context(), job, generator.PublicSeeds("look").Look))
-		trial.Threads, trial.Progress = 2, io.Discard
-		result := must.Get(trial.Run(t.Context(), []Solver{solver}))
-		if err := result.Check(0.03); err == nil || !strings.Contains(err.Error(), solver.Name+" passes") || !result.Solvers[0].Proves() {
+		result := must.Get(Run(t.Context(), job, nil, func() (Trial, error) { return Fresh(t.Context(), job, generator.PublicSeeds("look").Look) }))
+		if err := result.Check(0.03); err == nil || !strings.Contains(err.Error(), string(job.Kind.HeldOut)+" passes") || !result.Solvers[0].Proves() {
 			t.Errorf("%s: %v, %+v", name, err, result.Solvers[0].Search)
 		}
-		must.Do(session.Close())
 	}
 }
 

@@ -21,9 +21,9 @@ import (
 // examples is how many clean photos of each class the picture solver learns from.
 const examples = 50
 
-// BuiltIn returns a kind's held-out solver, and the session to close after it.
+// builtIn returns a kind's held-out solver, and the session to close after it.
 // options names the photos that the challenges were made from.
-func BuiltIn(ctx context.Context, k kind.Kind, options kind.Options, threads int) (Solver, *models.Session, error) {
+func builtIn(ctx context.Context, k kind.Kind, options kind.Options, threads int) (Solver, *models.Session, error) {
 	runtime, err := models.Open(ctx, options.Cache, cmp.Or(options.Device, models.CPU))
 	if err != nil {
 		return Solver{}, nil, err

@@ -12,7 +12,6 @@ import (
 	"iter"
 	"os"
 	"path/filepath"
-	"slices"
 )
 
 // maxSearch is how many challenges find each solver's best filter.
@@ -58,8 +57,13 @@ func ReadExport(dir string) (e Export, err error) {
 	if e.challenges, err = collect(export.Read(dir)); err != nil {
 		return e, err
 	}
-	if len(e.challenges) < 4 || slices.ContainsFunc(e.challenges, func(c challenge.Challenge) bool { return c.Kind != e.challenges[0].Kind }) {
-		return e, fmt.Errorf("%s must hold at least 4 challenges, all of one kind", dir)
+	if len(e.challenges) < 4 {
+		return e, fmt.Errorf("%s has %d challenges, and an audit needs at least 4", dir, len(e.challenges))
+	}
+	for _, c := range e.challenges {
+		if c.Kind != e.challenges[0].Kind {
+			return e, fmt.Errorf("%s mixes the kinds %q and %q; give each its own folder", dir, e.challenges[0].Kind, c.Kind)
+		}
 	}
 	if data, err := os.ReadFile(filepath.Join(dir, export.RecipeFile)); err == nil {
 		if err := json.Unmarshal(data, &e.Recipe); err != nil {
@@ -70,10 +74,12 @@ func ReadExport(dir string) (e Export, err error) {
 	return e, nil
 }
 
-// Trial searches on the last quarter of the export. job makes the plain twins,
-// if the recipe has a seed.
+// toScore leaves the last quarter of some challenges to search on.
+func toScore(all []challenge.Challenge) int { return len(all) - min(max(len(all)/4, 1), maxSearch) }
+
+// Trial has plain twins, which job makes, if the recipe has a seed.
 func (e Export) Trial(ctx context.Context, job generator.Job) (Trial, error) {
-	scored := len(e.challenges) - min(len(e.challenges)/4, maxSearch)
+	scored := toScore(e.challenges)
 	if e.Seed == "" {
 		return Trial{Scored: e.challenges[:scored], Search: e.challenges[scored:]}, nil
 	}

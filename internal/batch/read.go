@@ -121,6 +121,9 @@ func (m *Manifest) Verify(ctx context.Context, s store.Store) (damage []error, e
 // Delete removes the batch. The manifest goes last, so that a run that is cut
 // short can be repeated.
 func (m *Manifest) Delete(ctx context.Context, s store.Store) error {
+	if err := s.Delete(ctx, auditKey(m.ID)); err != nil {
+		return err
+	}
 	for _, part := range []Part{m.Live(s), m.Held(s)} {
 		if err := part.delete(ctx); err != nil {
 			return err

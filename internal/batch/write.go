@@ -42,7 +42,7 @@ func Publish(ctx context.Context, s store.Store, key ed25519.PrivateKey, m *Mani
 		return discard(err)
 	}
 	m.Version, m.Count, m.Pages, m.Sample = version, live.count, live.Pages, held.Pages
-	sealed, err := m.seal(key)
+	sealed, err := seal("manifest", m, key)
 	if err != nil {
 		return discard(err)
 	}

@@ -33,6 +33,8 @@ type Plan struct {
 	// Preview shows the changes without making them. Unattended makes them without asking.
 	Preview, Unattended bool
 	Output              io.Writer
+	// image is the Image parameter, as given now or at this home's last deploy.
+	image string
 }
 
 // Outputs are the stack's.
@@ -65,7 +67,7 @@ func (p *Plan) check() error {
 	return nil
 }
 
-func (p *Plan) buildsImage() bool { return p.Parameters["Image"] == "" && !p.Preview }
+func (p *Plan) buildsImage() bool { return p.image == "" && !p.Preview }
 
 // Run deploys the stack. After a preview, it returns nil.
 func (p *Plan) Run(ctx context.Context) (*Outputs, error) {
@@ -117,8 +119,11 @@ func (p *Plan) apply(ctx context.Context, build, mode string) error {
 	args := slices.Concat([]string{
 		"deploy", "--template-file", filepath.Join(build, "template.yaml"), "--resolve-s3", "--capabilities", "CAPABILITY_IAM",
 		"--no-fail-on-empty-changeset", mode,
-	}, p.target(), []string{"--parameter-overrides"})
-	for _, name := range slices.Sorted(maps.Keys(p.Parameters)) {
+	}, p.target())
+	for i, name := range slices.Sorted(maps.Keys(p.Parameters)) {
+		if i == 0 {
+			args = append(args, "--parameter-overrides")
+		}
 		args = append(args, name+`="`+strings.ReplaceAll(p.Parameters[name], `"`, `\"`)+`"`)
 	}
 	command := p.command(ctx, "sam", args...)

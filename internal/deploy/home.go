@@ -18,8 +18,9 @@ func (p *Plan) Adopt(ctx context.Context, dir string, config home.Config) error 
 	last := config.Stack
 	p.Stack = cmp.Or(p.Stack, last.Name, "gestalt")
 	p.Settings.Region, p.Settings.Profile = cmp.Or(p.Settings.Region, config.AWS.Region), cmp.Or(p.Settings.Profile, config.AWS.Profile)
-	if _, given := p.Parameters["Image"]; !given {
-		p.Parameters["Image"] = last.Image
+	var given bool
+	if p.image, given = p.Parameters["Image"]; !given {
+		p.image = last.Image
 	}
 	sites, _, err := site.List(ctx, home.LocalStore(dir))
 	if err != nil {
@@ -38,7 +39,7 @@ func (p *Plan) Adopt(ctx context.Context, dir string, config home.Config) error 
 
 // Record points the home at the stack.
 func (p *Plan) Record(ctx context.Context, dir string, outputs *Outputs) error {
-	settings, err := toml.Marshal(map[string]any{"aws": outputs.Settings, "stack": home.Stack{Name: p.Stack, Image: p.Parameters["Image"]}})
+	settings, err := toml.Marshal(map[string]any{"aws": outputs.Settings, "stack": home.Stack{Name: p.Stack, Image: p.image}})
 	if err != nil {
 		return err
 	}

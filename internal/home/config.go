@@ -131,7 +131,8 @@ func describe(err error) (problems []string) {
 		}
 	} else if e, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := e.Position()
-		problems = append(problems, fmt.Sprintf("line %d is not valid; text takes straight quotes, and a Windows path 'single' ones\n%s", line, e.String()))
+		problems = append(problems, fmt.Sprintf("line %d is not valid:\n%s\nText takes straight quotes, a Windows path 'single' ones, and a number none",
+			line, e.String()))
 	} else if err != nil {
 		problems = append(problems, err.Error())
 	}

@@ -20,8 +20,8 @@ func TestAHomeOfFormatOneOpensWhole(t *testing.T) {
 	c := gatetest.Client{
 		Transport: gatetest.Direct{Handler: gate.New(gate.Config{State: d.State, Routes: gate.All, Now: time.Now, Log: slog.Default()})},
 		Header:    gatetest.From("https://example.com"),
-		Sitekey:   "gk_4FZ74SKY6AVW7X5R6U4GOMS3NW",
-		Secret:    "gs_FPX27XPVJFEX6J3ZH7B7HFFAO6LNMAEKNBAFSXAQQU7ZVI2KOMVO",
+		Sitekey:   "gk_GLFRYUEAOIALIVKX73BBAD52GK",
+		Secret:    "gs_QNQ3VMTIGG76XVQQKV6DEC2ZROFROC7MCSYJVLTC4Z7HKPM7NCJW",
 	}
 	solve := func() bool { return c.Verify(c.Answer(c.Challenge().Token, statetest.Answer).Response).Success }
 	if got := [3]bool{solve(), solve(), solve()}; got != [3]bool{true, true, false} {
