@@ -3,6 +3,7 @@ module gestalt
 go 1.27.5
 
 require (
+	github.com/agnivade/levenshtein v1.2.2
 	github.com/aws/aws-lambda-go v1.55.1
 	github.com/aws/aws-sdk-go-v2 v1.51.6
 	github.com/aws/aws-sdk-go-v2/config v1.34.7

@@ -26,6 +26,7 @@ const (
 	ReaderAttending Name = "reader-attending"
 	ReaderRecurrent Name = "reader-recurrent"
 	ReaderMixer     Name = "reader-mixer"
+	ReaderDense     Name = "reader-dense"
 	ResNet18        Name = "resnet18"
 	ResNet50        Name = "resnet50"
 	DINOv2          Name = "dinov2-small"

@@ -12,40 +12,40 @@ import (
 	"github.com/go-text/typesetting/font"
 )
 
-// Fonts is the default set: heavy open typefaces, whose strokes have room for
-// a texture. Roboto Slab is under Apache-2.0 and the others under OFL-1.1.
+// Fonts is the default set: heavy typefaces under OFL-1.1, whose strokes have
+// room for a texture. Narrow ones, and those with serifs, are too hard to read with it.
 func Fonts() assets.Asset {
-	source := assets.NPM{Bytes: 19763373}
+	source := assets.NPM{Bytes: 25427350}
 	for _, face := range []struct{ family, version, weight string }{
-		{"acme", "5.3.0", "400"},
-		{"comic-neue", "5.3.0", "700"},
-		{"arvo", "5.3.0", "700"},
+		{"albert-sans", "5.3.0", "700"},
 		{"barlow", "5.3.1", "700"},
-		{"bree-serif", "5.3.0", "400"},
-		{"carter-one", "5.3.0", "400"},
 		{"chivo", "5.3.0", "700"},
-		{"concert-one", "5.3.0", "400"},
+		{"figtree", "5.3.1", "700"},
 		{"fredoka", "5.3.1", "600"},
-		{"itim", "5.3.0", "400"},
 		{"kanit", "5.3.0", "600"},
 		{"lexend", "5.3.0", "700"},
-		{"oswald", "5.3.0", "500"},
 		{"mali", "5.3.0", "700"},
+		{"manrope", "5.3.0", "700"},
 		{"montserrat", "5.3.0", "700"},
+		{"mulish", "5.3.0", "700"},
 		{"nunito", "5.3.1", "800"},
-		{"patua-one", "5.3.0", "400"},
+		{"outfit", "5.3.0", "700"},
 		{"paytone-one", "5.3.0", "400"},
+		{"plus-jakarta-sans", "5.3.0", "700"},
 		{"poppins", "5.3.1", "700"},
-		{"roboto-slab", "5.3.0", "700"},
+		{"quicksand", "5.3.0", "700"},
 		{"rubik", "5.3.0", "600"},
 		{"russo-one", "5.3.0", "400"},
 		{"secular-one", "5.3.0", "400"},
 		{"signika", "5.3.0", "700"},
+		{"sora", "5.3.0", "700"},
+		{"urbanist", "5.3.0", "700"},
+		{"work-sans", "5.3.0", "700"},
 	} {
 		source.Packages = append(source.Packages, "@fontsource/"+face.family+"@"+face.version)
 		source.Files = append(source.Files, "files/"+face.family+"-latin-"+face.weight+"-normal.woff")
 	}
-	return assets.Asset{Name: "fonts", SHA256: "9a9f4ca97f66495cfb5375d6311875372ca343f0b4312da0e520c9c8a1a3e22e", Source: source}
+	return assets.Asset{Name: "fonts", SHA256: "b11cc315b424725e98807269e28182c226b713cad8073facfe22301e787d5dbb", Source: source}
 }
 
 // A typeface holds each character of the alphabet, centred on the origin and

@@ -32,8 +32,8 @@ func drawLook(r kind.Rand, faces []typeface, styles []*texture.Field) look {
 		faces:     r.Some(faces, 8),
 		fields:    append(texture.Procedural(r, 12), styles...),
 		maxPanels: 3 + r.IntN(2),
-		tilt:      r.Between(0.15, 0.3),
-		warp:      r.Between(0.04, 0.08),
+		tilt:      r.Between(0.12, 0.25),
+		warp:      r.Between(0.03, 0.06),
 		contrast:  r.Between(0.23, 0.28),
 		grain:     r.Between(0.12, 0.16),
 		chroma:    r.Between(0.07, 0.12),
@@ -65,11 +65,15 @@ func (w word) plain() *image.RGBA {
 	return picture
 }
 
-// render draws the word in this look, and says where its ink is.
-func (l look) render(r kind.Rand, w word) (*image.RGBA, *image.Alpha) {
+// render draws the word in this look. If reach is not nil, it fills that with
+// each pixel's share of the noise, and sharpens the outlines that the noise spares.
+func (l look) render(r kind.Rand, w word, reach []float32) *image.RGBA {
 	letters := l.scatter(r, w)
-	mask := maskOf(letters)
-	return paint(mask, l.drawPanels(r, letters)), mask
+	mask, outline := maskOf(letters), make([]float32, width*height)
+	if reach != nil {
+		confine(mask, reach, outline)
+	}
+	return paint(mask, l.drawPanels(r, letters), outline)
 }
 
 // scatter lays the word out with its letters turned, resized and warped.
@@ -129,7 +133,9 @@ func maskOf(letters []outline) *image.Alpha {
 // A panel is a vertical strip with its own two materials.
 type panel struct {
 	ink, ground texture.Material
-	end         func(y float64) float64
+	// polarity is 1 if the ink is the lighter, and -1 if the ground is.
+	polarity float32
+	end      func(y float64) float64
 }
 
 // drawPanels cuts the picture into strips. In each, letters and ground differ
@@ -146,17 +152,19 @@ func (l look) drawPanels(r kind.Rand, letters []outline) []panel {
 		_, edge := bounds(letters[last])
 		border, slant, wobble := edge.x+r.Around(2), r.Around(0.12), r.Ripple(r.Between(1, 2.5), 40, 110)
 		panels[i] = panel{
-			ink:    texture.NewMaterial(r, fields[0], middle+offset, l.grain*r.Between(0.6, 1), l.chroma),
-			ground: texture.NewMaterial(r, fields[1], middle-offset, l.grain*r.Between(0.6, 1), l.chroma),
-			end:    func(y float64) float64 { return border + slant*(y-height/2) + wobble(y) },
+			ink:      texture.NewMaterial(r, fields[0], middle+offset, l.grain*r.Between(0.6, 1), l.chroma),
+			ground:   texture.NewMaterial(r, fields[1], middle-offset, l.grain*r.Between(0.6, 1), l.chroma),
+			polarity: float32(math.Copysign(1, offset)),
+			end:      func(y float64) float64 { return border + slant*(y-height/2) + wobble(y) },
 		}
 	}
 	panels[len(panels)-1].end = func(float64) float64 { return width }
 	return panels
 }
 
-// paint cuts the letters of the mask and their ground from the panels' materials.
-func paint(mask *image.Alpha, panels []panel) *image.RGBA {
+// paint cuts the letters of the mask and their ground from the panels'
+// materials. outline is added to the letters' contrast.
+func paint(mask *image.Alpha, panels []panel, outline []float32) *image.RGBA {
 	picture := image.NewRGBA(mask.Rect)
 	for y := range height {
 		x := 0
@@ -165,7 +173,7 @@ func paint(mask *image.Alpha, panels []panel) *image.RGBA {
 				colour := p.ground.At(x, y)
 				if cover := float32(mask.Pix[y*width+x]) / 255; cover > 0 {
 					for c, ink := range p.ink.At(x, y) {
-						colour[c] += cover * (ink - colour[c])
+						colour[c] += cover*(ink-colour[c]) + p.polarity*outline[y*width+x]
 					}
 				}
 				pixel := picture.Pix[4*(y*width+x):]

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"github.com/agnivade/levenshtein"
+
 	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/models"
@@ -11,8 +13,8 @@ import (
 	"sync/atomic"
 )
 
-// Hardening has failed if the screen reads most of at least this many pictures.
-const enoughToJudge = 40
+// Hardening has failed if the screen reads four fifths of at least this many pictures.
+const enoughToJudge = 60
 
 // A screen tries finished challenges with readers that the noise was not aimed at.
 type screen struct {
@@ -40,7 +42,8 @@ func openScreen(ctx context.Context, options kind.Options) (*screen, error) {
 	return s, nil
 }
 
-// read returns the drafts whose bundle some reader gets right, bare, blurred or grey.
+// read returns the drafts whose bundle some reader gets right or nearly right,
+// bare, blurred or grey. What one reader misses by a character, another often reads.
 func (s *screen) read(drafts []draft) (solved []draft, err error) {
 	var pictures []*image.RGBA
 	for _, d := range drafts {
@@ -58,7 +61,7 @@ func (s *screen) read(drafts []draft) (solved []draft, err error) {
 		}
 		for i := range pictures {
 			of := i * len(drafts) / len(pictures)
-			right[of] = right[of] || Decode(logits.Row(i)) == drafts[of].answer
+			right[of] = right[of] || levenshtein.ComputeDistance(Decode(logits.Row(i)), drafts[of].answer) <= 1
 		}
 	}
 	for i, d := range drafts {
@@ -67,7 +70,7 @@ func (s *screen) read(drafts []draft) (solved []draft, err error) {
 		}
 	}
 	seen, lost := s.seen.Add(int64(len(drafts))), s.lost.Add(int64(len(solved)))
-	if seen >= enoughToJudge && 3*lost > 2*seen {
+	if seen >= enoughToJudge && 5*lost > 4*seen {
 		return nil, fmt.Errorf("%w: the screen read %d of %d pictures; try other fonts or styles", kind.ErrNotHard, lost, seen)
 	}
 	return solved, nil

@@ -11,6 +11,7 @@ import (
 	"gestalt/internal/challenge"
 	"gestalt/models"
 	"image"
+	"slices"
 )
 
 // Kind describes text challenges.
@@ -18,10 +19,10 @@ func Kind() kind.Kind {
 	return kind.Kind{
 		Name: "text", Open: open,
 		Models:     []models.Name{models.ReaderStrided, models.ReaderResidual, models.ReaderPooled},
-		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent},
-		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 52, Rounds: 8},
+		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent, models.ReaderMixer},
+		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 80, Rounds: 8},
 		PaperNoise: kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
-		HeldOut:    models.ReaderMixer,
+		HeldOut:    models.ReaderDense,
 		PerCall:    map[models.Device]int{models.CPU: 2, models.CUDA: 256},
 	}
 }
@@ -97,17 +98,21 @@ type draft struct {
 
 func (m *maker) render(drafts []draft) (err error) {
 	answers, pictures := make([]string, len(drafts)), make([]*image.RGBA, len(drafts))
-	masks := make([]*image.Alpha, len(drafts))
+	reach := models.NewTensor(len(drafts), 1, height, width)
 	for i, d := range drafts {
 		answers[i] = d.answer
-		if m.plain {
+		switch {
+		case m.plain:
 			pictures[i] = d.plain()
-		} else {
-			pictures[i], masks[i] = m.look.render(d.r, d.word)
+		case m.attack != nil && !m.paper:
+			pictures[i] = m.look.render(d.r, d.word, reach.Row(i))
+		default: // the paper's noise is everywhere
+			pictures[i] = m.look.render(d.r, d.word, nil)
+			copy(reach.Row(i), slices.Repeat([]float32{1}, width*height))
 		}
 	}
 	if m.attack != nil {
-		hardened, err := m.attack.Run(models.FromPictures(pictures...), ctcTargets(answers), reach(masks, m.paper))
+		hardened, err := m.attack.Run(models.FromPictures(pictures...), ctcTargets(answers), reach)
 		if err != nil {
 			return err
 		}

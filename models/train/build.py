@@ -18,7 +18,7 @@ RESNETS = {
     "resnet50": ("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
 }
 DINOV2 = {"dinov2-small": ("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")}
-FORWARD_ONLY = {"reader-attending", "reader-recurrent", "reader-mixer"}
+FORWARD_ONLY = {"reader-attending", "reader-recurrent", "reader-mixer", "reader-dense"}
 
 
 def build_reader(name: str, retrain: bool) -> None:

@@ -61,7 +61,7 @@ def export_reader(name: str, model: nn.Module, weights: Path) -> None:
     g = Graph(weights)
     logits, pull = differentiate(g, model, "image", PICTURE)
     loss, gradient = objectives.reading_nodes(g, logits, "target")
-    answers = ["AA7YY2", "H4KEW"]
+    answers = ["AA7YY2", "H3KEW"]
     image, target = probe(2, *PICTURE).requires_grad_(), torch.stack([*map(objectives.text_target, answers)])
     output = model(image)
     nodes = {"output": logits, "loss": loss, "gradient": pull(gradient)}

@@ -7,16 +7,16 @@ import torch
 from torch import Tensor, nn
 
 # The same order as Alphabet in generator/text. Class 0 is the CTC blank.
-ALPHABET = "ACEHJKMNRTUWY234679"
+ALPHABET = "ACEHJKMNRTUWY23679"
 CLASSES = len(ALPHABET) + 1
 PICTURE = (3, 80, 240)
 
 type Pair = int | tuple[int, int]
 
 
-def conv(inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1) -> nn.Sequential:
+def conv(inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1, activation: type[nn.Module] = nn.ReLU) -> nn.Sequential:
     return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()
+        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), activation()
     )
 
 
@@ -83,6 +83,18 @@ def mixing(channels: int) -> nn.Module:
         nn.GELU(),
         nn.BatchNorm2d(channels),
     )
+
+
+class Dense(nn.Module):
+    """Appends new channels to those that it is given, as in DenseNet."""
+
+    def __init__(self, inputs: int, growth: int) -> None:
+        super().__init__()
+        self.grow = conv(inputs, growth, activation=nn.SiLU)
+
+    @override
+    def forward(self, x: Tensor) -> Tensor:
+        return torch.cat([x, self.grow(x)], 1)
 
 
 def strided() -> nn.Module:
@@ -163,6 +175,20 @@ def mixer() -> nn.Module:
     )
 
 
+def dense() -> nn.Module:
+    return nn.Sequential(
+        conv(3, 16, 3, 2, activation=nn.SiLU),
+        conv(16, 24, 3, 2, activation=nn.SiLU),
+        nn.AvgPool2d(2),
+        Dense(24, 32),
+        Dense(56, 32),
+        conv(88, 64, 1, padding=0, activation=nn.SiLU),
+        nn.MaxPool2d((2, 1)),
+        Dense(64, 32),
+        head(96, 5),
+    )
+
+
 READERS: dict[str, Callable[[], nn.Module]] = {
     "reader-strided": strided,
     "reader-residual": residual,
@@ -170,4 +196,5 @@ READERS: dict[str, Callable[[], nn.Module]] = {
     "reader-attending": attending,
     "reader-recurrent": recurrent,
     "reader-mixer": mixer,
+    "reader-dense": dense,
 }
