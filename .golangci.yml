@@ -11,4 +11,9 @@ linters:
       # Freeing a tensor or a session's options cannot be acted on if it fails.
       - { linters: [errcheck], source: 'defer .*\.Destroy\(\)' }
 formatters:
-  enable: [gofumpt]
+  enable: [gci, gofumpt]
+  settings:
+    gci:
+      sections: [standard, default, localmodule]
+    gofumpt:
+      module-path: gestalt

@@ -6,11 +6,6 @@ import (
 	"encoding/base64"
 	"encoding/json/v2"
 	"fmt"
-	"gestalt/internal/cloud"
-	"gestalt/internal/cloud/cloudtest"
-	"gestalt/internal/keys/secrets"
-	"gestalt/internal/must"
-	"gestalt/internal/state/statetest"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -20,6 +15,12 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"gestalt/internal/cloud"
+	"gestalt/internal/cloud/cloudtest"
+	"gestalt/internal/keys/secrets"
+	"gestalt/internal/must"
+	"gestalt/internal/state/statetest"
 )
 
 const originSecret = "from-cloudfront"

@@ -4,12 +4,6 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/batch"
-	"gestalt/internal/challenge"
-	"gestalt/internal/cloud/cloudtest"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/must"
-	"gestalt/internal/upload"
 	"net/http"
 	"os"
 	"os/exec"
@@ -22,6 +16,13 @@ import (
 	"time"
 
 	"golang.org/x/image/font/gofont/gobold"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/internal/cloud/cloudtest"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/must"
+	"gestalt/internal/upload"
 )
 
 // calls returns the AWS calls since the last time, and fails if a role forbids one.

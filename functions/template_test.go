@@ -2,9 +2,6 @@ package functions
 
 import (
 	"cmp"
-	"gestalt/internal/cloud/cloudtest"
-	"gestalt/internal/must"
-	"gestalt/internal/store"
 	"maps"
 	"os"
 	"regexp"
@@ -13,6 +10,10 @@ import (
 	"testing"
 
 	"go.yaml.in/yaml/v3"
+
+	"gestalt/internal/cloud/cloudtest"
+	"gestalt/internal/must"
+	"gestalt/internal/store"
 )
 
 // A list is IAM's string or list of strings.

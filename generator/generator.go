@@ -5,17 +5,18 @@ package generator
 import (
 	"cmp"
 	"context"
+	"io"
+	"iter"
+	"runtime"
+	"strconv"
+	"sync"
+
 	"gestalt/generator/kind"
 	"gestalt/internal/batch"
 	"gestalt/internal/challenge"
 	"gestalt/internal/keys"
 	"gestalt/internal/progress"
 	"gestalt/models"
-	"io"
-	"iter"
-	"runtime"
-	"strconv"
-	"sync"
 )
 
 // A Job says what to make. Options that are not set take the kind's defaults.

@@ -2,15 +2,16 @@ package generator_test
 
 import (
 	"bytes"
+	"os"
+	"reflect"
+	"testing"
+
 	"gestalt/generator"
 	"gestalt/generator/generatortest"
 	"gestalt/generator/kind"
 	"gestalt/internal/batch"
 	"gestalt/internal/must"
 	"gestalt/internal/state/statetest"
-	"os"
-	"reflect"
-	"testing"
 )
 
 func TestASeedFixesChallengesAtAnyThreadCountAndAnswersAtAnyDefence(t *testing.T) {

@@ -2,13 +2,14 @@ package generator
 
 import (
 	"context"
+	"os"
+
 	"gestalt/generator/corpus"
 	"gestalt/generator/kind"
 	"gestalt/generator/text"
 	"gestalt/internal/batch"
 	"gestalt/internal/store"
 	"gestalt/internal/upload"
-	"os"
 )
 
 // InputFiles checks the folders as a batch would, and returns the files that a

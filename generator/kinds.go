@@ -3,14 +3,15 @@ package generator
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+
 	"gestalt/generator/corpus"
 	"gestalt/generator/grid"
 	"gestalt/generator/kind"
 	"gestalt/generator/text"
 	"gestalt/internal/assets"
 	"gestalt/models"
-	"slices"
-	"strings"
 )
 
 // Kinds returns every kind of challenge.

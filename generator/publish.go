@@ -5,11 +5,12 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"io/fs"
+	"time"
+
 	"gestalt/internal/batch"
 	"gestalt/internal/keys"
 	"gestalt/internal/state"
-	"io/fs"
-	"time"
 )
 
 // A Destination is where a batch goes, and under whose name.

@@ -11,6 +11,7 @@ import (
 	"embed"
 	"encoding/hex"
 	"fmt"
+
 	"gestalt/internal/assets"
 	"gestalt/models/graph"
 )

@@ -2,10 +2,11 @@ package models
 
 import (
 	"fmt"
-	"gestalt/internal/assets"
 	"os/exec"
 
 	ort "github.com/yalue/onnxruntime_go"
+
+	"gestalt/internal/assets"
 )
 
 func cudaLibrary(platform string) (library assets.Asset, file string, err error) {

@@ -2,13 +2,14 @@ package models
 
 import (
 	"encoding/json/v2"
-	"gestalt/internal/assets/assetstest"
-	"gestalt/internal/must"
-	"gestalt/models/graph"
 	"math"
 	"os"
 	"strings"
 	"testing"
+
+	"gestalt/internal/assets/assetstest"
+	"gestalt/internal/must"
+	"gestalt/models/graph"
 )
 
 // reference is what models/train/export.py recorded from PyTorch and autograd.

@@ -3,7 +3,6 @@ package models
 import (
 	"context"
 	"fmt"
-	"gestalt/internal/assets"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
+
+	"gestalt/internal/assets"
 )
 
 // A Device is where graphs run.

@@ -4,11 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/models/graph"
 	"slices"
 	"sync"
 
 	ort "github.com/yalue/onnxruntime_go"
+
+	"gestalt/models/graph"
 )
 
 // A Tensor is a dense array whose first axis is the batch.

@@ -4,10 +4,11 @@ package widget
 
 import (
 	_ "embed"
-	"gestalt/internal/challenge"
 	"net/http"
 	"strings"
 	"time"
+
+	"gestalt/internal/challenge"
 )
 
 //go:embed dist/api.js

@@ -6,14 +6,15 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/generator"
-	"gestalt/internal/home"
 	"io"
 	"os"
 	"path/filepath"
 	"text/tabwriter"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/internal/home"
 )
 
 // An app is what all commands share.

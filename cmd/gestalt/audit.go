@@ -6,14 +6,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
 	"gestalt/generator"
 	"gestalt/generator/audit"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"gestalt/internal/state"
-	"os"
-
-	"github.com/spf13/cobra"
 )
 
 // An auditor is one run of the audit command.

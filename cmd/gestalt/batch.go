@@ -4,16 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/generator/audit"
-	"gestalt/internal/batch"
-	"gestalt/internal/home"
-	"gestalt/internal/state"
-	"gestalt/internal/store"
 	"io"
 	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/generator/audit"
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/internal/state"
+	"gestalt/internal/store"
 )
 
 func (a *app) batchCommand() *cobra.Command {

@@ -4,15 +4,16 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log/slog"
+	"net"
+
+	"github.com/spf13/cobra"
+
 	"gestalt/internal/demo"
 	"gestalt/internal/home"
 	"gestalt/internal/server"
 	"gestalt/internal/site"
 	"gestalt/internal/state"
-	"log/slog"
-	"net"
-
-	"github.com/spf13/cobra"
 )
 
 func (a *app) demoCommand() *cobra.Command {

@@ -5,16 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/generator"
-	"gestalt/internal/deploy"
-	"gestalt/internal/home"
-	"gestalt/internal/site"
-	"gestalt/internal/state"
 	"io"
 	"os"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
+
+	"gestalt/generator"
+	"gestalt/internal/deploy"
+	"gestalt/internal/home"
+	"gestalt/internal/site"
+	"gestalt/internal/state"
 )
 
 // parameterFlags pairs each flag with the template's parameter that it sets.

@@ -5,13 +5,6 @@ package main
 import (
 	"encoding/json/v2"
 	"fmt"
-	"gestalt/internal/cloud/cloudtest"
-	"gestalt/internal/gate"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/keys"
-	"gestalt/internal/keys/secrets"
-	"gestalt/internal/must"
-	"gestalt/internal/state/statetest"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -22,6 +15,14 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"gestalt/internal/cloud/cloudtest"
+	"gestalt/internal/gate"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/keys"
+	"gestalt/internal/keys/secrets"
+	"gestalt/internal/must"
+	"gestalt/internal/state/statetest"
 )
 
 // No stand-in can run the template, so scripts take the place of sam and docker.

@@ -2,11 +2,12 @@ package main
 
 import (
 	"context"
+
+	"github.com/spf13/cobra"
+
 	"gestalt/generator"
 	"gestalt/internal/assets"
 	"gestalt/models"
-
-	"github.com/spf13/cobra"
 )
 
 func (a *app) fetchCommand() *cobra.Command {

@@ -2,13 +2,14 @@ package main
 
 import (
 	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
 	"gestalt/generator"
 	"gestalt/generator/audit"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
-	"time"
-
-	"github.com/spf13/cobra"
 )
 
 func (a *app) generateCommand() *cobra.Command {

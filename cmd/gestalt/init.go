@@ -2,9 +2,10 @@ package main
 
 import (
 	"context"
-	"gestalt/internal/home"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/internal/home"
 )
 
 func (a *app) initCommand() *cobra.Command {

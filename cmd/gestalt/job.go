@@ -3,16 +3,17 @@ package main
 import (
 	"cmp"
 	"crypto/rand"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
 	"gestalt/generator"
 	"gestalt/internal/assets"
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"gestalt/internal/upload"
 	"gestalt/models"
-	"path/filepath"
-	"strings"
-
-	"github.com/spf13/cobra"
 )
 
 // jobFlags are the flags that generate, sample and audit share.

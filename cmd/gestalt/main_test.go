@@ -1,15 +1,16 @@
 package main
 
 import (
-	"gestalt/generator"
-	"gestalt/internal/assets/assetstest"
-	"gestalt/internal/must"
 	"path/filepath"
 	"regexp"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/internal/assets/assetstest"
+	"gestalt/internal/must"
 )
 
 func TestMain(m *testing.M) {

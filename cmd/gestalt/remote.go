@@ -5,16 +5,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/generator"
-	"gestalt/internal/batch"
-	"gestalt/internal/home"
-	"gestalt/internal/jobs"
-	"gestalt/internal/upload"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"gestalt/generator"
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/internal/jobs"
+	"gestalt/internal/upload"
 )
 
 // shardOf returns this container's share of an order. A job of one shard is

@@ -2,16 +2,17 @@ package main
 
 import (
 	"context"
-	"gestalt/generator"
-	"gestalt/generator/export"
-	"gestalt/generator/kind"
-	"gestalt/internal/challenge"
-	"gestalt/internal/home"
 	"iter"
 	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/generator/export"
+	"gestalt/generator/kind"
+	"gestalt/internal/challenge"
+	"gestalt/internal/home"
 )
 
 // noiseFlags are the settings that only sample offers.

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"gestalt/internal/home"
-	"gestalt/internal/server"
 	"log/slog"
 	"net"
 	"os"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/internal/home"
+	"gestalt/internal/server"
 )
 
 func (a *app) serveCommand() *cobra.Command {

@@ -5,11 +5,6 @@ package main
 import (
 	"encoding/json/jsontext"
 	"encoding/json/v2"
-	"gestalt/internal/batch"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/must"
-	"gestalt/internal/state/statetest"
-	"gestalt/internal/store"
 	"net/http"
 	"os"
 	"os/exec"
@@ -17,6 +12,12 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/must"
+	"gestalt/internal/state/statetest"
+	"gestalt/internal/store"
 )
 
 // start runs the program, which TestMain has put on the path.

@@ -5,14 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/generator"
-	"gestalt/internal/home"
-	"gestalt/internal/site"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/internal/home"
+	"gestalt/internal/site"
 )
 
 func (a *app) siteCommand() *cobra.Command {

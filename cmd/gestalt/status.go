@@ -3,13 +3,14 @@ package main
 import (
 	"context"
 	"fmt"
-	"gestalt/generator"
-	"gestalt/internal/home"
-	"gestalt/internal/state"
 	"io"
 	"time"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/internal/home"
+	"gestalt/internal/state"
 )
 
 type status struct {

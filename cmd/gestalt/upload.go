@@ -3,16 +3,17 @@ package main
 import (
 	"context"
 	"fmt"
-	"gestalt/generator"
-	"gestalt/internal/batch"
-	"gestalt/internal/home"
-	"gestalt/internal/progress"
-	"gestalt/internal/upload"
 	"io"
 	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
+
+	"gestalt/generator"
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/internal/progress"
+	"gestalt/internal/upload"
 )
 
 func (a *app) uploadCommand() *cobra.Command {

@@ -7,14 +7,15 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/functions/internal/stack"
-	"gestalt/internal/jobs"
-	"gestalt/internal/reserve"
 	"os"
 	"strconv"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambda"
+
+	"gestalt/functions/internal/stack"
+	"gestalt/internal/jobs"
+	"gestalt/internal/reserve"
 )
 
 // pruneTime is well within the function's timeout. The next run goes on from there.

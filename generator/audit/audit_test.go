@@ -2,12 +2,6 @@ package audit
 
 import (
 	"bytes"
-	"gestalt/generator"
-	"gestalt/generator/generatortest"
-	"gestalt/generator/kind"
-	"gestalt/internal/challenge"
-	"gestalt/internal/must"
-	"gestalt/models"
 	"image"
 	"io"
 	"math"
@@ -15,6 +9,13 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gestalt/generator"
+	"gestalt/generator/generatortest"
+	"gestalt/generator/kind"
+	"gestalt/internal/challenge"
+	"gestalt/internal/must"
+	"gestalt/models"
 )
 
 // grids makes picked challenges whose tiles have as much noise as the test says.

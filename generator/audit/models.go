@@ -5,17 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"image/draw"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
 	"gestalt/generator/corpus"
 	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/generator/text"
 	"gestalt/internal/challenge"
 	"gestalt/models"
-	"image"
-	"image/draw"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
 )
 
 // examples is how many clean photos of each class the picture solver learns from.

@@ -6,7 +6,6 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/challenge"
 	"image"
 	"image/png"
 	"io"
@@ -16,6 +15,8 @@ import (
 	"time"
 
 	"mvdan.cc/sh/v3/shell"
+
+	"gestalt/internal/challenge"
 )
 
 // replyTime leaves room for a program's start, or for a paid service's queue.

@@ -1,10 +1,11 @@
 package audit
 
 import (
-	"gestalt/generator/filter"
-	"gestalt/internal/challenge"
 	"image"
 	"math"
+
+	"gestalt/generator/filter"
+	"gestalt/internal/challenge"
 )
 
 // shortcuts returns the solvers that would profit from a flaw in a picked kind.

@@ -3,10 +3,11 @@ package audit
 
 import (
 	"cmp"
-	"gestalt/generator/filter"
-	"gestalt/internal/challenge"
 	"image"
 	"slices"
+
+	"gestalt/generator/filter"
+	"gestalt/internal/challenge"
 )
 
 // A Role says what a solver's rate proves.

@@ -4,14 +4,15 @@ import (
 	"context"
 	"encoding/json/v2"
 	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+
 	"gestalt/generator"
 	"gestalt/generator/export"
 	"gestalt/generator/kind"
 	"gestalt/internal/challenge"
 	"gestalt/internal/keys"
-	"iter"
-	"os"
-	"path/filepath"
 )
 
 // maxSearch is how many challenges find each solver's best filter.

@@ -1,12 +1,13 @@
 package audit
 
 import (
-	"gestalt/internal/challenge"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
+
+	"gestalt/internal/challenge"
 )
 
 // An outcome is a solver's answer to a challenge.

@@ -4,13 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"gestalt/generator/filter"
-	"gestalt/internal/challenge"
-	"gestalt/internal/progress"
 	"io"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"gestalt/generator/filter"
+	"gestalt/internal/challenge"
+	"gestalt/internal/progress"
 )
 
 // A Trial is challenges of one kind that will never be issued.

@@ -3,7 +3,6 @@ package corpus
 import (
 	"context"
 	"fmt"
-	"gestalt/generator/kind"
 	"image"
 	"os"
 	"path/filepath"
@@ -13,6 +12,8 @@ import (
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/text/unicode/norm"
+
+	"gestalt/generator/kind"
 )
 
 const (

@@ -3,13 +3,14 @@ package corpus
 import (
 	"errors"
 	"fmt"
-	"gestalt/generator/filter"
-	"gestalt/generator/kind"
 	"image"
 	"slices"
 	"strings"
 
 	"github.com/kovidgoyal/imaging"
+
+	"gestalt/generator/filter"
+	"gestalt/generator/kind"
 )
 
 // A picture's sides and area are checked before it is decoded.

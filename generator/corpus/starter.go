@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/json/v2"
 	"fmt"
-	"gestalt/internal/assets"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"gestalt/internal/assets"
 )
 
 // starter lists the starter set's classes, each as the emoji that show it. The

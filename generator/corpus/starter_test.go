@@ -1,10 +1,11 @@
 package corpus
 
 import (
+	"testing"
+
 	"gestalt/generator/kind"
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
-	"testing"
 )
 
 func TestEveryStarterPictureIsAVisibleCutOutWithAName(t *testing.T) {

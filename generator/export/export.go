@@ -9,11 +9,12 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/challenge"
 	"html/template"
 	"iter"
 	"os"
 	"path/filepath"
+
+	"gestalt/internal/challenge"
 )
 
 const (

@@ -6,7 +6,6 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/challenge"
 	"image"
 	"io/fs"
 	"iter"
@@ -15,6 +14,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"gestalt/internal/challenge"
 )
 
 // Read yields an export's challenges, and ends at the first error. The folder

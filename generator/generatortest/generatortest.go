@@ -2,13 +2,14 @@
 package generatortest
 
 import (
+	"io"
+	"testing"
+
 	"gestalt/generator"
 	"gestalt/generator/kind"
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/challenge"
 	"gestalt/internal/must"
-	"io"
-	"testing"
 )
 
 // Job returns a job with the default settings, which logs its warnings.

@@ -2,6 +2,7 @@ package grid
 
 import (
 	"context"
+
 	"gestalt/generator/kind"
 	"gestalt/generator/perturb"
 	"gestalt/models"

@@ -3,14 +3,15 @@ package grid
 
 import (
 	"context"
+	"image"
+	"image/draw"
+	"slices"
+
 	"gestalt/generator/corpus"
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
 	"gestalt/internal/challenge"
 	"gestalt/models"
-	"image"
-	"image/draw"
-	"slices"
 )
 
 const (

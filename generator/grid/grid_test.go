@@ -2,11 +2,6 @@ package grid_test
 
 import (
 	"fmt"
-	"gestalt/generator/filter"
-	"gestalt/generator/generatortest"
-	"gestalt/generator/kind"
-	"gestalt/internal/challenge"
-	"gestalt/internal/must"
 	"image"
 	"image/color"
 	"image/draw"
@@ -18,6 +13,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gestalt/generator/filter"
+	"gestalt/generator/generatortest"
+	"gestalt/generator/kind"
+	"gestalt/internal/challenge"
+	"gestalt/internal/must"
 )
 
 // paints makes a photo folder whose classes are the three primary colours.

@@ -1,10 +1,11 @@
 package grid
 
 import (
-	"gestalt/generator/kind"
-	"gestalt/generator/texture"
 	"image"
 	"math"
+
+	"gestalt/generator/kind"
+	"gestalt/generator/texture"
 )
 
 // A view says where in a photo each pixel of a tile comes from, and how it is lit.

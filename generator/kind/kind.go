@@ -5,12 +5,13 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"image"
+	"image/jpeg"
+
 	"gestalt/internal/assets"
 	"gestalt/internal/batch"
 	"gestalt/internal/challenge"
 	"gestalt/models"
-	"image"
-	"image/jpeg"
 )
 
 // ErrNotHard means that screening found the hardening to have failed.

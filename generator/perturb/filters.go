@@ -1,9 +1,10 @@
 package perturb
 
 import (
+	"math"
+
 	"gestalt/generator/kind"
 	"gestalt/models/graph"
-	"math"
 )
 
 // A filter imitates a way in which a bot might clean a picture. It returns the

@@ -4,6 +4,7 @@ package perturb
 
 import (
 	"context"
+
 	"gestalt/generator/kind"
 	"gestalt/models"
 	"gestalt/models/graph"

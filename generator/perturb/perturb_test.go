@@ -1,17 +1,17 @@
 package perturb
 
 import (
+	"image"
+	"math"
+	"testing"
+
+	imaging "gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
 	"gestalt/models"
 	"gestalt/models/graph"
-	"image"
-	"math"
-	"testing"
-
-	imaging "gestalt/generator/filter"
 )
 
 func picture(seed byte, width, height int) *image.RGBA {

@@ -1,8 +1,9 @@
 package text
 
 import (
-	"gestalt/models"
 	"strings"
+
+	"gestalt/models"
 )
 
 const (

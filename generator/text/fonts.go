@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"gestalt/generator/corpus"
-	"gestalt/internal/assets"
 	"os"
 	"strings"
 
 	"github.com/go-text/typesetting/font"
+
+	"gestalt/generator/corpus"
+	"gestalt/internal/assets"
 )
 
 // Fonts is the default set: heavy typefaces under OFL-1.1, whose strokes have

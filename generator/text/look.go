@@ -1,12 +1,13 @@
 package text
 
 import (
-	"gestalt/generator/kind"
-	"gestalt/generator/texture"
 	"image"
 	"image/draw"
 	"math"
 	"slices"
+
+	"gestalt/generator/kind"
+	"gestalt/generator/texture"
 )
 
 const (

@@ -3,9 +3,6 @@ package text
 import (
 	"bytes"
 	"encoding/binary"
-	"gestalt/generator/kind"
-	"gestalt/internal/assets/assetstest"
-	"gestalt/internal/must"
 	"image"
 	"os"
 	"path/filepath"
@@ -13,6 +10,10 @@ import (
 	"testing"
 
 	"golang.org/x/image/font/gofont/gobold"
+
+	"gestalt/generator/kind"
+	"gestalt/internal/assets/assetstest"
+	"gestalt/internal/must"
 )
 
 func defaultFaces(t *testing.T) []typeface {

@@ -2,6 +2,8 @@ package text_test
 
 import (
 	"errors"
+	"testing"
+
 	"gestalt/generator/filter"
 	"gestalt/generator/generatortest"
 	"gestalt/generator/kind"
@@ -9,7 +11,6 @@ import (
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
 	"gestalt/models"
-	"testing"
 )
 
 func TestAHeldOutReaderLosesTheText(t *testing.T) {

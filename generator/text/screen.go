@@ -4,13 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
+	"sync/atomic"
+
 	"github.com/agnivade/levenshtein"
 
 	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/models"
-	"image"
-	"sync/atomic"
 )
 
 // Hardening has failed if the screen reads four fifths of at least this many pictures.

@@ -4,14 +4,15 @@ package text
 import (
 	"context"
 	"errors"
+	"image"
+	"slices"
+
 	"gestalt/generator/corpus"
 	"gestalt/generator/kind"
 	"gestalt/generator/perturb"
 	"gestalt/generator/texture"
 	"gestalt/internal/challenge"
 	"gestalt/models"
-	"image"
-	"slices"
 )
 
 // Kind describes text challenges.

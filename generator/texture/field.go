@@ -2,10 +2,11 @@
 package texture
 
 import (
-	"gestalt/generator/kind"
 	"image"
 	"image/color"
 	"math"
+
+	"gestalt/generator/kind"
 )
 
 // Size is the side of a [Field] in pixels.

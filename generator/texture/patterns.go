@@ -1,8 +1,9 @@
 package texture
 
 import (
-	"gestalt/generator/kind"
 	"math"
+
+	"gestalt/generator/kind"
 )
 
 // A pattern gives the brightness at a point, on any scale.

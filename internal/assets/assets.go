@@ -9,11 +9,12 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
-	"gestalt/internal/progress"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"gestalt/internal/progress"
 )
 
 // An Asset is a flat folder of files with a pinned hash.

@@ -1,8 +1,6 @@
 package assets
 
 import (
-	"gestalt/internal/challenge"
-	"gestalt/internal/must"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -10,6 +8,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/must"
 )
 
 func TestADownloadIsCheckedKeptAndCheckedAgain(t *testing.T) {

@@ -4,12 +4,13 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"gestalt/internal/progress"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"gestalt/internal/progress"
 )
 
 // A client is a package registry's own program. Packages come through it so

@@ -5,12 +5,13 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
-	"gestalt/internal/progress"
 	"io"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
+
+	"gestalt/internal/progress"
 )
 
 // NPM is some files of npm packages. No package script runs.

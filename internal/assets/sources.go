@@ -4,11 +4,12 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"gestalt/internal/progress"
 	"io"
 	"net/http"
 	"path"
 	"path/filepath"
+
+	"gestalt/internal/progress"
 )
 
 // URL is one file on the web.

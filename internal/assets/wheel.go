@@ -4,9 +4,10 @@ import (
 	"archive/zip"
 	"context"
 	"errors"
-	"gestalt/internal/progress"
 	"path"
 	"path/filepath"
+
+	"gestalt/internal/progress"
 )
 
 // Wheel is some files of a Python wheel. None of its code runs.

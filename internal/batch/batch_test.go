@@ -3,16 +3,17 @@ package batch_test
 import (
 	"context"
 	"errors"
-	"gestalt/internal/batch"
-	"gestalt/internal/challenge"
-	"gestalt/internal/must"
-	"gestalt/internal/state/statetest"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/internal/must"
+	"gestalt/internal/state/statetest"
 )
 
 func storedFiles(d statetest.Deployment) (paths []string) {

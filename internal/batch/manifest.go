@@ -7,9 +7,10 @@ import (
 	"context"
 	"crypto/ed25519"
 	"crypto/rand"
-	"gestalt/internal/store"
 	"strings"
 	"time"
+
+	"gestalt/internal/store"
 )
 
 const (

@@ -6,13 +6,14 @@ import (
 	"context"
 	"encoding/json/v2"
 	"errors"
-	"gestalt/internal/challenge"
-	"gestalt/internal/store"
 	"io/fs"
 	"iter"
 	"path"
 	"strings"
 	"sync"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/store"
 )
 
 // A Part is the live challenges of a batch, or its sample.

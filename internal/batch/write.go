@@ -7,12 +7,13 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/challenge"
-	"gestalt/internal/store"
 	"io/fs"
 	"iter"
 
 	"golang.org/x/sync/errgroup"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/store"
 )
 
 // uploads is how many bundles are written at once, to hide the store's latency.

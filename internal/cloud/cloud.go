@@ -7,11 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/internal/keys"
-	"gestalt/internal/keys/secrets"
-	"gestalt/internal/ledger/dynamo"
-	"gestalt/internal/state"
-	"gestalt/internal/store/s3store"
 	"math/rand/v2"
 	"net/http"
 	"os"
@@ -22,6 +17,12 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws/retry"
 	awshttp "github.com/aws/aws-sdk-go-v2/aws/transport/http"
 	"github.com/aws/aws-sdk-go-v2/config"
+
+	"gestalt/internal/keys"
+	"gestalt/internal/keys/secrets"
+	"gestalt/internal/ledger/dynamo"
+	"gestalt/internal/state"
+	"gestalt/internal/store/s3store"
 )
 
 // Settings name a deployment's resources. None is secret.

@@ -2,6 +2,14 @@ package cloud_test
 
 import (
 	"context"
+	"log/slog"
+	"net/http"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
 	"gestalt/internal/cloud/cloudtest"
 	"gestalt/internal/gate"
 	"gestalt/internal/gate/gatetest"
@@ -13,13 +21,6 @@ import (
 	"gestalt/internal/store"
 	"gestalt/internal/store/s3store"
 	"gestalt/internal/store/storetest"
-	"log/slog"
-	"net/http"
-	"strings"
-	"sync"
-	"sync/atomic"
-	"testing"
-	"time"
 )
 
 func TestCloud(t *testing.T) {

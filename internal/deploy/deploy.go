@@ -7,9 +7,6 @@ import (
 	"context"
 	"encoding/json/v2"
 	"fmt"
-	"gestalt/internal/cloud"
-	"gestalt/internal/keys"
-	"gestalt/internal/keys/secrets"
 	"io"
 	"maps"
 	"os"
@@ -20,6 +17,10 @@ import (
 	"strings"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"gestalt/internal/cloud"
+	"gestalt/internal/keys"
+	"gestalt/internal/keys/secrets"
 )
 
 // A Plan is a stack to create or update.

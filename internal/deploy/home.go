@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+
+	"github.com/pelletier/go-toml/v2"
+
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"gestalt/internal/site"
 	"gestalt/internal/store/folder"
-
-	"github.com/pelletier/go-toml/v2"
 )
 
 // Adopt fills the plan from the home's last deploy, and checks it. A home has

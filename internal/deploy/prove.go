@@ -7,16 +7,17 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/batch"
-	"gestalt/internal/challenge"
-	"gestalt/internal/site"
-	"gestalt/internal/state"
-	"gestalt/internal/token"
 	"io"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/internal/site"
+	"gestalt/internal/state"
+	"gestalt/internal/token"
 )
 
 const proofHost = "deploy-check.invalid"

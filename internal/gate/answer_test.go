@@ -5,13 +5,14 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"strings"
+	"testing"
+	"time"
+
 	"gestalt/internal/gate/gatetest"
 	"gestalt/internal/ledger"
 	"gestalt/internal/must"
 	"gestalt/internal/state/statetest"
-	"strings"
-	"testing"
-	"time"
 )
 
 func TestFiftyParallelAnswersGiveOnePass(t *testing.T) {

@@ -3,11 +3,12 @@ package gate
 import (
 	"bytes"
 	"errors"
-	"gestalt/internal/batch"
-	"gestalt/internal/store"
 	"net/http"
 	"regexp"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/store"
 )
 
 var bundleName = regexp.MustCompile(`^[0-9a-f]{64}\.[a-z0-9]{2,4}$`)

@@ -2,9 +2,6 @@ package gate_test
 
 import (
 	"database/sql"
-	"gestalt/internal/batch"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/must"
 	"io"
 	"io/fs"
 	"net/http"
@@ -15,6 +12,10 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/must"
 )
 
 func TestEachChallengeIsIssuedOnceAndThenThePoolIsDry(t *testing.T) {

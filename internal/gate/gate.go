@@ -4,13 +4,14 @@ package gate
 
 import (
 	"context"
+	"log/slog"
+	"net/http"
+	"time"
+
 	"gestalt/internal/pool"
 	"gestalt/internal/state"
 	"gestalt/internal/token"
 	"gestalt/widget"
-	"log/slog"
-	"net/http"
-	"time"
 )
 
 const (

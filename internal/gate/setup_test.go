@@ -1,14 +1,15 @@
 package gate_test
 
 import (
-	"gestalt/internal/gate"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/state/statetest"
 	"log/slog"
 	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"gestalt/internal/gate"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/state/statetest"
 )
 
 const right = statetest.Answer

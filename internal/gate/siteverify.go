@@ -6,13 +6,14 @@ import (
 	"crypto/rand"
 	"encoding/json/v2"
 	"errors"
-	"gestalt/internal/challenge"
-	"gestalt/internal/site"
-	"gestalt/internal/token"
 	"io"
 	"mime"
 	"net/http"
 	"time"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/site"
+	"gestalt/internal/token"
 )
 
 // A vendor is the error codes that one service's clients expect.

@@ -2,11 +2,12 @@ package gate_test
 
 import (
 	"fmt"
+	"testing"
+	"time"
+
 	"gestalt/internal/gate/gatetest"
 	"gestalt/internal/must"
 	"gestalt/internal/site"
-	"testing"
-	"time"
 )
 
 func TestFiftyParallelVerifiesGiveOneSuccess(t *testing.T) {

@@ -3,12 +3,13 @@ package gate
 import (
 	"context"
 	"fmt"
-	"gestalt/internal/site"
-	"gestalt/internal/state"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
+
+	"gestalt/internal/site"
+	"gestalt/internal/state"
 )
 
 // A view is the sites and batches at one revision. It never changes.

@@ -3,18 +3,19 @@ package gate
 import (
 	"crypto/rand"
 	"errors"
-	"gestalt/internal/challenge"
-	"gestalt/internal/pool"
-	"gestalt/internal/site"
-	"gestalt/internal/state"
-	"gestalt/internal/store"
-	"gestalt/internal/token"
 	"net/http"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/pool"
+	"gestalt/internal/site"
+	"gestalt/internal/state"
+	"gestalt/internal/store"
+	"gestalt/internal/token"
 )
 
 // audioKind is the only kind that a visitor may ask for.

@@ -5,9 +5,6 @@ import (
 	_ "embed"
 	"errors"
 	"fmt"
-	"gestalt/internal/batch"
-	"gestalt/internal/cloud"
-	"gestalt/internal/upload"
 	"net"
 	"net/url"
 	"os"
@@ -18,6 +15,10 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/cloud"
+	"gestalt/internal/upload"
 )
 
 const (

@@ -1,7 +1,6 @@
 package home
 
 import (
-	"gestalt/internal/must"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -10,6 +9,8 @@ import (
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"gestalt/internal/must"
 )
 
 func read(dir, text string) (Config, error) {

@@ -1,14 +1,15 @@
 package home_test
 
 import (
-	"gestalt/internal/gate"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/must"
-	"gestalt/internal/state/statetest"
 	"log/slog"
 	"os"
 	"testing"
 	"time"
+
+	"gestalt/internal/gate"
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/must"
+	"gestalt/internal/state/statetest"
 )
 
 // testdata/v1 is a home as format 1 wrote it, with one site and a batch of three

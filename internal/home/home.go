@@ -6,17 +6,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/internal/keys"
-	"gestalt/internal/ledger/sqlite"
-	"gestalt/internal/state"
-	"gestalt/internal/store"
-	"gestalt/internal/store/folder"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"gestalt/internal/keys"
+	"gestalt/internal/ledger/sqlite"
+	"gestalt/internal/state"
+	"gestalt/internal/store"
+	"gestalt/internal/store/folder"
 )
 
 // A Home is an open deployment. Any number of processes may have one open.

@@ -1,9 +1,10 @@
 package jobs
 
 import (
-	"gestalt/internal/batch"
 	"strconv"
 	"time"
+
+	"gestalt/internal/batch"
 )
 
 const (

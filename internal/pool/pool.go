@@ -4,15 +4,16 @@ package pool
 import (
 	"context"
 	"errors"
-	"gestalt/internal/batch"
-	"gestalt/internal/challenge"
-	"gestalt/internal/state"
-	"gestalt/internal/store"
 	"log/slog"
 	"math/rand/v2"
 	"slices"
 	"sync"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/internal/state"
+	"gestalt/internal/store"
 )
 
 // ErrEmpty means that no batch has a challenge for the caller.

@@ -6,9 +6,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"gestalt/internal/batch"
-	"gestalt/internal/home"
-	"gestalt/internal/state"
 	"log/slog"
 	"maps"
 	"os"
@@ -16,6 +13,10 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/home"
+	"gestalt/internal/state"
 )
 
 // firstAid is the size of a batch for a dry pool.

@@ -1,12 +1,13 @@
 package refill
 
 import (
+	"slices"
+	"testing"
+
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
 	"gestalt/internal/must"
 	"gestalt/internal/state"
-	"slices"
-	"testing"
 )
 
 func TestPlan(t *testing.T) {

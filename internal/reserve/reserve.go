@@ -6,16 +6,17 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"gestalt/internal/batch"
-	"gestalt/internal/jobs"
-	"gestalt/internal/ledger"
-	"gestalt/internal/state"
-	"gestalt/internal/upload"
 	"log/slog"
 	"math"
 	"sort"
 	"strconv"
 	"time"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/jobs"
+	"gestalt/internal/ledger"
+	"gestalt/internal/state"
+	"gestalt/internal/upload"
 )
 
 const (

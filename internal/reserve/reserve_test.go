@@ -3,15 +3,16 @@ package reserve
 import (
 	"context"
 	"errors"
-	"gestalt/internal/jobs"
-	"gestalt/internal/must"
-	"gestalt/internal/state"
-	"gestalt/internal/state/statetest"
 	"log/slog"
 	"slices"
 	"sync"
 	"testing"
 	"time"
+
+	"gestalt/internal/jobs"
+	"gestalt/internal/must"
+	"gestalt/internal/state"
+	"gestalt/internal/state/statetest"
 )
 
 type submission struct {

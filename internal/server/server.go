@@ -4,16 +4,17 @@ package server
 import (
 	"context"
 	"errors"
-	"gestalt/internal/gate"
-	"gestalt/internal/home"
-	"gestalt/internal/ledger"
-	"gestalt/internal/refill"
 	"log/slog"
 	"net"
 	"net/http"
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"gestalt/internal/gate"
+	"gestalt/internal/home"
+	"gestalt/internal/ledger"
+	"gestalt/internal/refill"
 )
 
 // A Server is a home's gate with its housekeeping.

@@ -2,15 +2,16 @@ package server
 
 import (
 	"context"
-	"gestalt/internal/gate/gatetest"
-	"gestalt/internal/must"
-	"gestalt/internal/state/statetest"
 	"io"
 	"log/slog"
 	"net"
 	"net/http"
 	"runtime"
 	"testing"
+
+	"gestalt/internal/gate/gatetest"
+	"gestalt/internal/must"
+	"gestalt/internal/state/statetest"
 )
 
 // BenchmarkSolve has 64 clients issue, fetch, answer and verify over HTTP. They

@@ -7,14 +7,15 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/challenge"
-	"gestalt/internal/store"
 	"io/fs"
 	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/store"
 )
 
 const (

@@ -2,9 +2,10 @@ package state
 
 import (
 	"context"
-	"gestalt/internal/ledger"
 	"strings"
 	"time"
+
+	"gestalt/internal/ledger"
 )
 
 const (

@@ -1,13 +1,14 @@
 package state_test
 
 import (
+	"slices"
+	"testing"
+	"time"
+
 	"gestalt/internal/batch"
 	"gestalt/internal/must"
 	"gestalt/internal/state/statetest"
 	"gestalt/internal/store"
-	"slices"
-	"testing"
-	"time"
 )
 
 func TestPruneDeletesOnlyWhatHasBeenOutOfServiceForADay(t *testing.T) {

@@ -2,10 +2,11 @@ package state
 
 import (
 	"context"
-	"gestalt/internal/ledger"
 	"strings"
 	"sync"
 	"time"
+
+	"gestalt/internal/ledger"
 )
 
 // An Event is something that the gate counts for each kind.

@@ -6,13 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"slices"
+	"time"
+
 	"gestalt/internal/batch"
 	"gestalt/internal/keys"
 	"gestalt/internal/ledger"
 	"gestalt/internal/store"
-	"io/fs"
-	"slices"
-	"time"
 )
 
 // A State is a deployment, local or on AWS. It holds no key that signs batches.

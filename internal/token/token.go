@@ -5,13 +5,14 @@ import (
 	"crypto/hmac"
 	"encoding/base64"
 	"errors"
-	"gestalt/internal/challenge"
-	"gestalt/internal/keys"
-	"gestalt/internal/ledger"
 	"strings"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/keys"
+	"gestalt/internal/ledger"
 )
 
 // An Audience says what a token is good for.

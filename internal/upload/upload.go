@@ -7,15 +7,16 @@ import (
 	"encoding/json/v2"
 	"errors"
 	"fmt"
-	"gestalt/internal/batch"
-	"gestalt/internal/challenge"
-	"gestalt/internal/store"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/internal/store"
 )
 
 const (

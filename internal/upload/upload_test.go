@@ -1,15 +1,16 @@
 package upload
 
 import (
-	"gestalt/internal/batch"
-	"gestalt/internal/must"
-	"gestalt/internal/store/folder"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
 	"testing/fstest"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/must"
+	"gestalt/internal/store/folder"
 )
 
 func TestAnUploadReplacesTheLastAndComesBackWhole(t *testing.T) {

@@ -14,7 +14,14 @@ PICTURE = (3, 80, 240)
 type Pair = int | tuple[int, int]
 
 
-def conv(inputs: int, outputs: int, kernel: Pair = 3, stride: Pair = 1, padding: Pair = 1, activation: type[nn.Module] = nn.ReLU) -> nn.Sequential:
+def conv(
+    inputs: int,
+    outputs: int,
+    kernel: Pair = 3,
+    stride: Pair = 1,
+    padding: Pair = 1,
+    activation: type[nn.Module] = nn.ReLU,
+) -> nn.Sequential:
     return nn.Sequential(
         nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), activation()
     )

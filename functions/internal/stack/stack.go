@@ -3,14 +3,15 @@ package stack
 
 import (
 	"context"
-	"gestalt/internal/cloud"
-	"gestalt/internal/keys"
-	"gestalt/internal/keys/secrets"
-	"gestalt/internal/state"
 	"log/slog"
 	"os"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
+
+	"gestalt/internal/cloud"
+	"gestalt/internal/keys"
+	"gestalt/internal/keys/secrets"
+	"gestalt/internal/state"
 )
 
 // A Stack is what every function starts with.

@@ -5,13 +5,14 @@ import (
 	"context"
 	"crypto/subtle"
 	"errors"
-	"gestalt/functions/internal/stack"
-	"gestalt/internal/gate"
 	"log/slog"
 	"net/http"
 	"time"
 
 	"github.com/aws/aws-lambda-go/lambdaurl"
+
+	"gestalt/functions/internal/stack"
+	"gestalt/internal/gate"
 )
 
 // originHeader carries a secret that only CloudFront knows. Origin access

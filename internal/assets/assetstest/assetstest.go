@@ -2,9 +2,10 @@
 package assetstest
 
 import (
-	"gestalt/internal/assets"
 	"os"
 	"testing"
+
+	"gestalt/internal/assets"
 )
 
 // Cache returns the user's cache, so that each asset is downloaded once.

@@ -2,7 +2,6 @@ package cloudtest
 
 import (
 	"bytes"
-	"gestalt/internal/must"
 	"io"
 	"math/rand/v2"
 	"net/http"
@@ -14,6 +13,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"gestalt/internal/must"
 )
 
 // A Call is one AWS request, in the terms of IAM.

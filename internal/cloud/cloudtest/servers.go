@@ -4,8 +4,6 @@ package cloudtest
 
 import (
 	"crypto/rand"
-	"gestalt/internal/cloud"
-	"gestalt/internal/must"
 	"io"
 	"net"
 	"net/http"
@@ -19,6 +17,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"gestalt/internal/cloud"
+	"gestalt/internal/must"
 )
 
 // FreePort returns a loopback port that was free just now.

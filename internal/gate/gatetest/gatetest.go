@@ -3,11 +3,12 @@ package gatetest
 
 import (
 	"encoding/json/v2"
-	"gestalt/internal/must"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
 	"strings"
+
+	"gestalt/internal/must"
 )
 
 // A Reply has the fields of every route's reply. Status is 0 if none came.

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"gestalt/internal/challenge"
-	"gestalt/internal/ledger"
 	"slices"
 	"strconv"
 	"strings"
@@ -16,6 +14,9 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb"
 	"github.com/aws/aws-sdk-go-v2/service/dynamodb/types"
+
+	"gestalt/internal/challenge"
+	"gestalt/internal/ledger"
 )
 
 const (

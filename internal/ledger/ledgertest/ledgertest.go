@@ -3,13 +3,14 @@ package ledgertest
 
 import (
 	"fmt"
-	"gestalt/internal/ledger"
-	"gestalt/internal/must"
 	"maps"
 	"slices"
 	"sync"
 	"testing"
 	"time"
+
+	"gestalt/internal/ledger"
+	"gestalt/internal/must"
 )
 
 // Run tests an empty ledger. Each call of open stands for another process.

@@ -5,10 +5,11 @@ import (
 	"database/sql"
 	"encoding/json/v2"
 	"errors"
-	"gestalt/internal/ledger"
 	"io/fs"
 	"os"
 	"time"
+
+	"gestalt/internal/ledger"
 )
 
 // The ledger's clock ticks once when Sweep finds that the wall clock has moved

@@ -3,14 +3,15 @@ package sqlite
 import (
 	"errors"
 	"fmt"
-	"gestalt/internal/ledger"
-	"gestalt/internal/ledger/ledgertest"
-	"gestalt/internal/must"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"gestalt/internal/ledger"
+	"gestalt/internal/ledger/ledgertest"
+	"gestalt/internal/must"
 )
 
 // The folder's name holds what a database URL would misread.

@@ -4,12 +4,6 @@ package statetest
 import (
 	"context"
 	"crypto/rand"
-	"gestalt/internal/batch"
-	"gestalt/internal/challenge"
-	"gestalt/internal/cloud"
-	"gestalt/internal/home"
-	"gestalt/internal/must"
-	"gestalt/internal/site"
 	"iter"
 	"os"
 	"path/filepath"
@@ -17,6 +11,13 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"gestalt/internal/batch"
+	"gestalt/internal/challenge"
+	"gestalt/internal/cloud"
+	"gestalt/internal/home"
+	"gestalt/internal/must"
+	"gestalt/internal/site"
 )
 
 // Answer is the answer to every filler challenge.

@@ -2,9 +2,10 @@ package folder
 
 import (
 	"errors"
-	"gestalt/internal/store/storetest"
 	"io/fs"
 	"testing"
+
+	"gestalt/internal/store/storetest"
 )
 
 func TestConformance(t *testing.T) { storetest.Run(t, Store(t.TempDir())) }

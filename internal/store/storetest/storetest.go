@@ -4,13 +4,14 @@ package storetest
 import (
 	"errors"
 	"fmt"
-	"gestalt/internal/must"
-	"gestalt/internal/store"
 	"io/fs"
 	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"gestalt/internal/must"
+	"gestalt/internal/store"
 )
 
 // Run tests an empty store.
