@@ -28,6 +28,7 @@ const (
 	ReaderRecurrent Name = "reader-recurrent"
 	ReaderMixer     Name = "reader-mixer"
 	ReaderDense     Name = "reader-dense"
+	ReaderGated     Name = "reader-gated"
 	ResNet18        Name = "resnet18"
 	ResNet50        Name = "resnet50"
 	DINOv2          Name = "dinov2-small"

@@ -68,14 +68,12 @@ func greyscale(c canvas, x graph.Value) (graph.Value, pull) {
 	}
 }
 
-// threshold is a soft cut of the brightness near the picture's mean.
+// threshold cuts the brightness near the picture's mean. Backwards the cut is
+// left out, since the noise can carry most pixels across it.
 func threshold(c canvas, x graph.Value) (graph.Value, pull) {
 	grey, back := greyscale(c, x)
 	level := c.Add(c.Op("GlobalAveragePool", grey), c.Scalar(c.r.Around(0.03)))
-	y := c.Op("Sigmoid", c.Scale(c.Sub(grey, level), 14))
-	return y, func(gradient graph.Value) graph.Value {
-		return back(c.Op("Mul", gradient, c.Op("Mul", y, c.Sub(c.Scalar(1), y))))
-	}
+	return c.Op("Sigmoid", c.Scale(c.Sub(grey, level), 60)), back
 }
 
 // jpeg halves the colour's resolution and rounds the brightness's 8×8 cosine

@@ -49,7 +49,8 @@ func Compile(ctx context.Context, r kind.Rand, options kind.Options, plan Plan) 
 		}
 		gradients = append(gradients, func(at graph.Value) graph.Value { return g.Call(model, "gradient", at, aim) })
 	}
-	filters := []filter{unfiltered, blur, median, rescale, greyscale, threshold, jpeg}
+	// Thresholding undoes the most, so it comes twice.
+	filters := []filter{unfiltered, blur, median, rescale, greyscale, jpeg, threshold, threshold}
 	if options.Paper {
 		filters = filters[:1]
 	}

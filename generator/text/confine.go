@@ -6,13 +6,13 @@ const (
 	// groundShare is the part of ε that the ground gets.
 	groundShare = 0.16
 	// outlineGain is the brightness, of 1, that outlines gain over their ground.
-	outlineGain = 0.10
+	outlineGain = 0.06
 )
 
 // confine gives each pixel its share of ε: all inside a letter, none on its
 // outline, and a little on the ground. Noise that may touch the outline redraws
 // the letter, a J as a U, and fools people as well as readers. Inside, it is
-// only a texture to people, so it can be four times as strong. The outline, which
+// only a texture to people, so it can be several times as strong. The outline, which
 // people then read by, is made sharper instead.
 func confine(mask *image.Alpha, reach, outline []float32) {
 	for at, cover := range mask.Pix {

@@ -146,9 +146,12 @@ func (l look) drawPanels(r kind.Rand, letters []outline) []panel {
 	lasts := r.Perm(len(letters) - 1)[:1+r.IntN(l.maxPanels-1)]
 	slices.Sort(lasts)
 	panels := make([]panel, len(lasts)+1)
+	// Light and dark strips alternate, so that no one threshold suits them all.
+	shade := r.Pick([]float64{-1, 1})
 	for i, last := range append(lasts, len(letters)-1) {
 		fields := r.Some(l.fields, 2)
-		middle := r.Between(0.38, 0.62)
+		middle := 0.5 + shade*r.Between(0.13, 0.22)
+		shade = -shade
 		offset := r.Pick([]float64{-0.5, 0.5}) * l.contrast * r.Between(1, 1.2)
 		_, edge := bounds(letters[last])
 		border, slant, wobble := edge.x+r.Around(2), r.Around(0.12), r.Ripple(r.Between(1, 2.5), 40, 110)

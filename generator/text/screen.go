@@ -14,7 +14,7 @@ import (
 	"gestalt/models"
 )
 
-// Hardening has failed if the screen reads four fifths of at least this many pictures.
+// Hardening has failed if the screen reads nine tenths of at least this many pictures.
 const enoughToJudge = 60
 
 // A screen tries finished challenges with readers that the noise was not aimed at.
@@ -44,7 +44,7 @@ func openScreen(ctx context.Context, options kind.Options) (*screen, error) {
 }
 
 // read returns the drafts whose bundle some reader gets right or nearly right,
-// bare, blurred or grey. What one reader misses by a character, another often reads.
+// bare, blurred, grey or thresholded. What one reader misses by a character, another often reads.
 func (s *screen) read(drafts []draft) (solved []draft, err error) {
 	var pictures []*image.RGBA
 	for _, d := range drafts {
@@ -52,7 +52,7 @@ func (s *screen) read(drafts []draft) (solved []draft, err error) {
 		if err != nil {
 			return nil, err
 		}
-		pictures = append(pictures, picture, filter.Gaussian(picture), filter.Grey(picture))
+		pictures = append(pictures, picture, filter.Gaussian(picture), filter.Grey(picture), filter.Otsu(picture))
 	}
 	input, right := models.FromPictures(pictures...), make([]bool, len(drafts))
 	for _, reader := range s.readers {
@@ -71,7 +71,7 @@ func (s *screen) read(drafts []draft) (solved []draft, err error) {
 		}
 	}
 	seen, lost := s.seen.Add(int64(len(drafts))), s.lost.Add(int64(len(solved)))
-	if seen >= enoughToJudge && 5*lost > 4*seen {
+	if seen >= enoughToJudge && 10*lost > 9*seen {
 		return nil, fmt.Errorf("%w: the screen read %d of %d pictures; try other fonts or styles", kind.ErrNotHard, lost, seen)
 	}
 	return solved, nil

@@ -20,10 +20,10 @@ func Kind() kind.Kind {
 	return kind.Kind{
 		Name: "text", Open: open,
 		Models:     []models.Name{models.ReaderStrided, models.ReaderResidual, models.ReaderPooled},
-		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent, models.ReaderMixer},
-		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 80, Rounds: 8},
+		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent, models.ReaderMixer, models.ReaderDense},
+		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 96, Rounds: 11},
 		PaperNoise: kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
-		HeldOut:    models.ReaderDense,
+		HeldOut:    models.ReaderGated,
 		PerCall:    map[models.Device]int{models.CPU: 2, models.CUDA: 256},
 	}
 }

@@ -31,7 +31,7 @@ type Order struct {
 // do. A job gets four, or a GPU.
 func rate(kind string) float64 {
 	if kind == "text" {
-		return 30
+		return 15
 	}
 	return 1
 }

@@ -18,13 +18,14 @@ RESNETS = {
     "resnet50": ("timm/resnet50.a1_in1k", "767268603ca0cb0bfe326fa87277f19c419566ef"),
 }
 DINOV2 = {"dinov2-small": ("facebook/dinov2-small", "ed25f3a31f01632728cabb09d1542f84ab7b0056")}
-FORWARD_ONLY = {"reader-attending", "reader-recurrent", "reader-mixer", "reader-dense"}
+STEPS = {"reader-strided": 4000, "reader-pooled": 4000, "reader-gated": 3000}
+FORWARD_ONLY = {"reader-attending", "reader-recurrent", "reader-mixer", "reader-dense", "reader-gated"}
 
 
 def build_reader(name: str, retrain: bool) -> None:
     model, weights = READERS[name](), MODELS / "weights" / f"{name}.safetensors"
     if retrain:
-        train(name, model, 4000 if name in {"reader-strided", "reader-pooled"} else 5000)
+        train(name, model, STEPS.get(name, 5000))
         state = model.state_dict().items()
         save_file(
             {key: value.half().contiguous() for key, value in state if value.is_floating_point()}, weights

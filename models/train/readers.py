@@ -196,6 +196,17 @@ def dense() -> nn.Module:
     )
 
 
+def gated() -> nn.Module:
+    return nn.Sequential(
+        conv(3, 24, 7, 4, 3, activation=nn.Hardswish),
+        conv(24, 40, 3, 2, activation=nn.Hardswish),
+        Residual(nn.Sequential(conv(40, 80, activation=nn.Identity), nn.GLU(1))),
+        conv(40, 64, 3, (2, 1), activation=nn.Hardswish),
+        Residual(nn.Sequential(conv(64, 128, activation=nn.Identity), nn.GLU(1))),
+        head(64, 5),
+    )
+
+
 READERS: dict[str, Callable[[], nn.Module]] = {
     "reader-strided": strided,
     "reader-residual": residual,
@@ -204,4 +215,5 @@ READERS: dict[str, Callable[[], nn.Module]] = {
     "reader-recurrent": recurrent,
     "reader-mixer": mixer,
     "reader-dense": dense,
+    "reader-gated": gated,
 }
