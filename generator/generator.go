@@ -56,22 +56,23 @@ func (j Job) WithDefaults() Job {
 
 // A Recipe records how a sample was made.
 type Recipe struct {
-	Kind     string        `json:"kind"`
-	Seed     string        `json:"seed"`
-	Inputs   batch.Inputs  `json:"inputs"`
-	Defences kind.Defences `json:"defences"`
-	Paper    bool          `json:"paper"`
-	Layout   kind.Layout   `json:"layout,omitzero"`
-	Gatys    bool          `json:"gatys,omitzero"`
-	Noise    kind.Noise    `json:"noise,omitzero"`
-	Models   []models.Name `json:"models,omitempty"`
-	Screens  []models.Name `json:"screens,omitempty"`
+	Kind      string        `json:"kind"`
+	Seed      string        `json:"seed"`
+	Inputs    batch.Inputs  `json:"inputs"`
+	Defences  kind.Defences `json:"defences"`
+	Paper     bool          `json:"paper"`
+	Layout    kind.Layout   `json:"layout,omitzero"`
+	Gatys     bool          `json:"gatys,omitzero"`
+	EveryLook bool          `json:"every_look,omitzero"`
+	Noise     kind.Noise    `json:"noise,omitzero"`
+	Models    []models.Name `json:"models,omitempty"`
+	Screens   []models.Name `json:"screens,omitempty"`
 }
 
 // Recipe returns the job's settings, with the defaults filled in.
 func (j Job) Recipe(seed string) Recipe {
 	j = j.WithDefaults()
-	r := Recipe{Kind: j.Kind.Name, Seed: seed, Inputs: j.Inputs, Defences: j.Defences, Paper: j.Paper, Layout: j.Layout, Gatys: j.Gatys}
+	r := Recipe{Kind: j.Kind.Name, Seed: seed, Inputs: j.Inputs, Defences: j.Defences, Paper: j.Paper, Layout: j.Layout, Gatys: j.Gatys, EveryLook: j.EveryLook}
 	if j.Defences == kind.Hardened && len(j.Models) > 0 {
 		r.Noise, r.Models, r.Screens = j.Noise, j.Models, j.Screens
 	}
@@ -130,6 +131,17 @@ func Collect(challenges iter.Seq2[challenge.Challenge, error]) (all []challenge.
 		all = append(all, c)
 	}
 	return all, nil
+}
+
+// Each is the reverse of [Collect].
+func Each(challenges []challenge.Challenge) iter.Seq2[challenge.Challenge, error] {
+	return func(yield func(challenge.Challenge, error) bool) {
+		for _, c := range challenges {
+			if !yield(c, nil) {
+				return
+			}
+		}
+	}
 }
 
 type chunk struct {

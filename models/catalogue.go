@@ -27,18 +27,13 @@ type Name string
 
 // The models that several packages use. Any other is named where it is used.
 const (
-	ReaderStrided   Name = "reader-strided"
-	ReaderResidual  Name = "reader-residual"
-	ReaderPooled    Name = "reader-pooled"
-	ReaderAttending Name = "reader-attending"
-	ReaderRecurrent Name = "reader-recurrent"
-	ReaderMixer     Name = "reader-mixer"
-	ReaderDense     Name = "reader-dense"
-	ReaderGated     Name = "reader-gated"
-	ResNet18        Name = "resnet18"
-	ResNet50        Name = "resnet50"
-	DINOv2          Name = "dinov2-small"
-	VGG16           Name = "vgg16"
+	ReaderStrided  Name = "reader-strided"
+	ReaderResidual Name = "reader-residual"
+	ReaderGated    Name = "reader-gated"
+	ResNet18       Name = "resnet18"
+	ResNet50       Name = "resnet50"
+	DINOv2         Name = "dinov2-small"
+	VGG16          Name = "vgg16"
 )
 
 //go:embed graphs hub weights

@@ -1,13 +1,20 @@
 package models
 
-import "image"
+import (
+	"image"
+	"iter"
+)
 
 // FromPictures returns opaque pictures of one size as RGB planes in [0, 1].
 func FromPictures(pictures ...*image.RGBA) Tensor {
 	size := pictures[0].Rect.Size()
 	tensor := NewTensor(len(pictures), 3, size.Y, size.X)
 	for i, picture := range pictures {
-		eachSample(picture, tensor.Row(i), func(sample *uint8, value *float32) { *value = float32(*sample) / 255 })
+		for samples, values := range lines(picture, tensor.Row(i)) {
+			for x := range values {
+				values[x] = float32(samples[4*x]) / 255
+			}
+		}
 	}
 	return tensor
 }
@@ -15,17 +22,21 @@ func FromPictures(pictures ...*image.RGBA) Tensor {
 // ToPictures is the reverse of [FromPictures]. Values are clipped to [0, 1].
 func (t Tensor) ToPictures(pictures ...*image.RGBA) {
 	for i, picture := range pictures {
-		eachSample(picture, t.Row(i), func(sample *uint8, value *float32) { *sample = uint8(max(0, min(255, int32(*value*255+0.5)))) })
+		for samples, values := range lines(picture, t.Row(i)) {
+			for x, value := range values {
+				samples[4*x] = uint8(max(0, min(255, int32(value*255+0.5))))
+			}
+		}
 	}
 }
 
-func eachSample(picture *image.RGBA, planes []float32, visit func(*uint8, *float32)) {
+// lines yields each line of each channel: as every fourth of some samples, and in its plane.
+func lines(picture *image.RGBA, planes []float32) iter.Seq2[[]uint8, []float32] {
 	size := picture.Rect.Size()
-	for channel := range 3 {
-		for y := range size.Y {
-			samples, values := picture.Pix[y*picture.Stride+channel:], planes[(channel*size.Y+y)*size.X:][:size.X]
-			for x := range values {
-				visit(&samples[4*x], &values[x])
+	return func(yield func([]uint8, []float32) bool) {
+		for i := range 3 * size.Y {
+			if !yield(picture.Pix[i%size.Y*picture.Stride+i/size.Y:], planes[i*size.X:][:size.X]) {
+				return
 			}
 		}
 	}

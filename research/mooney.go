@@ -3,14 +3,11 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"gestalt/generator"
 	"gestalt/generator/audit"
-	"gestalt/generator/corpus"
 	"gestalt/generator/dots"
 	"gestalt/generator/kind"
 	"gestalt/generator/mooney"
@@ -31,38 +28,11 @@ func (l *lab) mooneyCommand() *cobra.Command {
 	return command
 }
 
-// withHalves calls work with two jobs, which have alternate photos of every class.
-func (l *lab) withHalves(ctx context.Context, dir string, work func(taught, tried generator.Job) error) error {
-	scratch, err := os.MkdirTemp("", "gestalt-halves-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	jobs := [2]generator.Job{l.job, l.job}
-	if jobs[0].Photos, err = filepath.Abs(dir); err != nil {
-		return err
-	}
-	photos, err := corpus.OpenPhotos(ctx, jobs[0].Options)
-	if err != nil {
-		return err
-	}
-	for half := range jobs {
-		jobs[half].Photos = filepath.Join(scratch, fmt.Sprint(half))
-		for _, class := range photos.Classes {
-			folder := filepath.Join(jobs[half].Photos, class.Name)
-			err = os.MkdirAll(folder, 0o700)
-			for i := half; i < len(class.Paths) && err == nil; i += 2 {
-				err = os.Symlink(class.Paths[i], filepath.Join(folder, fmt.Sprint(i, filepath.Ext(class.Paths[i]))))
-				if mask := photos.MaskFile(class.Paths[i]); mask != "" && err == nil {
-					err = os.Symlink(mask, filepath.Join(folder, fmt.Sprint(i, ".mask.png")))
-				}
-			}
-			if err != nil {
-				return err
-			}
-		}
-	}
-	return work(jobs[0], jobs[1])
+// halves returns two jobs, which have alternate photos of every class.
+func (l *lab) halves(dir string) (taught, tried generator.Job) {
+	taught, tried = l.job, l.job
+	taught.Photos, taught.Half, tried.Photos, tried.Half = dir, 1, dir, 2
+	return taught, tried
 }
 
 // passRate tries a solver with no filter on fresh challenges.
@@ -107,31 +77,30 @@ func untold(solve solver.Solve) solver.Solve {
 }
 
 func (l *lab) tunedClassifier(ctx context.Context, args []string) error {
-	return l.withHalves(ctx, args[0], func(taught, tried generator.Job) error {
-		table("DINOv2, tuned on two-tone pictures of other photos", "layout", "passes")
-		for _, paper := range []bool{false, true} {
-			taught.Kind, taught.Paper, tried.Paper = mooney.WithPaperTargets(4), paper, paper
-			bench := &solver.Bench{Job: taught, Medium: solver.Pictures()}
-			defer bench.Close()
-			solve, err := openSolver(ctx, bench, "dinov2-tuned")
+	taught, tried := l.halves(args[0])
+	table("DINOv2, tuned on two-tone pictures of other photos", "layout", "passes")
+	for _, paper := range []bool{false, true} {
+		taught.Kind, taught.Paper, tried.Paper = mooney.WithPaperTargets(4), paper, paper
+		bench := &solver.Bench{Job: taught, Medium: solver.Pictures()}
+		defer bench.Close()
+		solve, err := openSolver(ctx, bench, "dinov2-tuned")
+		if err != nil {
+			return err
+		}
+		layouts := []string{"default"}
+		if paper {
+			layouts, solve = []string{"paper, M = 1", "paper, M = 2", "paper, M = 3", "paper, M = 4"}, untold(solve)
+		}
+		for i, layout := range layouts {
+			tried.Kind = mooney.WithPaperTargets(i + 1)
+			rate, err := passRate(ctx, tried, solve)
 			if err != nil {
 				return err
 			}
-			layouts := []string{"default"}
-			if paper {
-				layouts, solve = []string{"paper, M = 1", "paper, M = 2", "paper, M = 3", "paper, M = 4"}, untold(solve)
-			}
-			for i, layout := range layouts {
-				tried.Kind = mooney.WithPaperTargets(i + 1)
-				rate, err := passRate(ctx, tried, solve)
-				if err != nil {
-					return err
-				}
-				row(layout, rate)
-			}
+			row(layout, rate)
 		}
-		return nil
-	})
+	}
+	return nil
 }
 
 func meanIoU(ctx context.Context, options kind.Options, segment solver.Segment) (string, error) {
@@ -157,35 +126,34 @@ func meanIoU(ctx context.Context, options kind.Options, segment solver.Segment) 
 }
 
 func (l *lab) tunedSegmenter(ctx context.Context, args []string) error {
-	return l.withHalves(ctx, args[0], func(taught, tried generator.Job) error {
-		table("DINOv2's patches, taught on other photos", "taught on", "tried on", "mean IoU of 20", "passes")
-		type look struct {
-			name     string
-			defences kind.Defences
-			paper    bool
+	taught, tried := l.halves(args[0])
+	table("DINOv2's patches, taught on other photos", "taught on", "tried on", "mean IoU of 20", "passes")
+	type look struct {
+		name     string
+		defences kind.Defences
+		paper    bool
+	}
+	photos, paper, usual := look{"photos", kind.Plain, false}, look{"the paper's look", kind.Hardened, true}, look{"the default", kind.Hardened, false}
+	for _, looks := range [][]look{{photos, paper, usual}, {paper}, {usual}} {
+		taught.Paper = looks[0].paper
+		bench := &solver.Bench{Job: taught}
+		defer bench.Close()
+		segment, err := bench.Segmenter(ctx, looks[0].defences)
+		if err != nil {
+			return err
 		}
-		photos, paper, usual := look{"photos", kind.Plain, false}, look{"the paper's look", kind.Hardened, true}, look{"the default", kind.Hardened, false}
-		for _, looks := range [][]look{{photos, paper, usual}, {paper}, {usual}} {
-			taught.Paper = looks[0].paper
-			bench := &solver.Bench{Job: taught}
-			defer bench.Close()
-			segment, err := bench.Segmenter(ctx, looks[0].defences)
+		for _, on := range looks {
+			tried.Kind, tried.Defences, tried.Paper = dots.Kind(), on.defences, on.paper
+			iou, err := meanIoU(ctx, tried.Options, segment)
+			rate := ""
+			if err == nil && looks[0] == usual {
+				rate, err = passRate(ctx, tried, segment.Solve)
+			}
 			if err != nil {
 				return err
 			}
-			for _, on := range looks {
-				tried.Kind, tried.Defences, tried.Paper = dots.Kind(), on.defences, on.paper
-				iou, err := meanIoU(ctx, tried.Options, segment)
-				rate := ""
-				if err == nil && looks[0] == usual {
-					rate, err = passRate(ctx, tried, segment.Solve)
-				}
-				if err != nil {
-					return err
-				}
-				row(looks[0].name, on.name, iou, rate)
-			}
+			row(looks[0].name, on.name, iou, rate)
 		}
-		return nil
-	})
+	}
+	return nil
 }

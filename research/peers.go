@@ -30,13 +30,13 @@ type peer struct {
 	draw           func(r kind.Rand, answer string) (io.WriterTo, error)
 }
 
-func peers() []peer {
+func peers(digits string) []peer {
 	const lines = base64Captcha.OptionShowHollowLine | base64Captcha.OptionShowSlimeLine | base64Captcha.OptionShowSineLine
 	driver := base64Captcha.NewDriverString(80, 240, 5, lines, 6, string(text.Alphabet), nil, nil, nil)
 	return []peer{
-		{"dchest", "23679", func(r kind.Rand, answer string) (io.WriterTo, error) {
-			digits := bytes.Map(func(digit rune) rune { return digit - '0' }, []byte(answer))
-			return captcha.NewImage(strconv.Itoa(r.Int()), digits, 240, 80), nil
+		{"dchest", digits, func(r kind.Rand, answer string) (io.WriterTo, error) {
+			values := bytes.Map(func(digit rune) rune { return digit - '0' }, []byte(answer))
+			return captcha.NewImage(strconv.Itoa(r.Int()), values, 240, 80), nil
 		}},
 		{"base64captcha", string(text.Alphabet), func(_ kind.Rand, answer string) (io.WriterTo, error) { return driver.DrawCaptcha(answer) }},
 	}
@@ -70,8 +70,9 @@ func (p peer) make(r kind.Rand) (c challenge.Challenge, err error) {
 
 func (l *lab) peersCommand() *cobra.Command {
 	var count int
+	var digits string
 	command := experiment("peers DIR", "Write an export of each Go peer, for `gestalt audit --export`", func(_ context.Context, args []string) error {
-		for _, p := range peers() {
+		for _, p := range peers(digits) {
 			r := kind.NewRand([32]byte(generator.PublicSeeds(p.name).Challenges))
 			_, err := export.Write(filepath.Join(args[0], p.name), map[string]string{"peer": p.name}, func(yield func(challenge.Challenge, error) bool) {
 				for i := 0; i < count && yield(p.make(r)); i++ { //nolint:revive // yield does the work
@@ -84,5 +85,6 @@ func (l *lab) peersCommand() *cobra.Command {
 		return nil
 	})
 	command.Flags().IntVar(&count, "count", 1100, "how many challenges of each")
+	command.Flags().StringVar(&digits, "digits", "23679", "those that dchest/captcha draws; the default ones are in Gestalt's alphabet")
 	return command
 }

@@ -16,12 +16,12 @@ import (
 // An auditor is one run of the audit command.
 type auditor struct {
 	*app
-	flags          sourceFlags
-	html           string
-	programs, only []string
-	search         int
-	thorough       bool
-	report         audit.Report
+	flags              sourceFlags
+	html               string
+	programs, only     []string
+	search, samples    int
+	thorough, adaptive bool
+	report             audit.Report
 }
 
 func (a *app) auditCommand() *cobra.Command {
@@ -33,7 +33,7 @@ func (a *app) auditCommand() *cobra.Command {
 			"plain twins. It makes new challenges in a batch's look, and never reads those in service.\n" +
 			"With no batch, --kind or --export, it audits the newest batch of each kind.",
 		Example: "  gestalt audit --html audit.html\n  gestalt audit --kind grid --photos ./photos --count 300 --max-pass 0.03\n" +
-			"  gestalt audit --kind text --solver 'uv run examples/ddddocr_solver.py'",
+			"  gestalt audit --kind text --solver 'uv run examples/ddddocr_solver.py'\n  gestalt audit --adaptive --kind text --samples 3000 --html curves.html",
 	}
 	command.RunE = action(func(ctx context.Context, args []string) error {
 		limited := command.Flag("max-pass").Changed
@@ -43,7 +43,14 @@ func (a *app) auditCommand() *cobra.Command {
 		if u.search < 1 || u.search > 10_000 {
 			return wrong("--search must be from 1 to 10000, not %d", u.search)
 		}
-		if err := a.eachSource(ctx, u.flags, args, func(s source) error { return u.try(ctx, s) }); err != nil {
+		try := u.try
+		if u.adaptive {
+			try = u.train
+		}
+		if command.Flag("samples").Changed && (!u.adaptive || u.samples < 10 || u.samples > 1_000_000) {
+			return wrong("--samples goes with --adaptive, and must be from 10 to 1000000")
+		}
+		if err := a.eachSource(ctx, u.flags, args, func(s source) error { return try(ctx, s) }); err != nil {
 			return err
 		}
 		err := errors.Join(a.show(u.report, u.report.Table), u.writeHTML())
@@ -58,11 +65,32 @@ func (a *app) auditCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&u.html, "html", "", "also write a report to this `file`")
 	flags.StringArrayVar(&u.programs, "solver", nil, "a `command` that solves over JSON lines; repeat it for more")
-	flags.StringSliceVar(&u.only, "only", nil, "run only the built-in solvers with these `names`")
+	flags.StringSliceVar(&u.only, "only", nil, "run only the built-in solvers, or with --adaptive the bots, with these `names`")
 	flags.IntVar(&u.search, "search", audit.Search, "at most how many other challenges find each solver's best filter")
 	flags.BoolVar(&u.thorough, "thorough", false, "add the solvers that need large downloads, or seconds for each challenge")
 	flags.Float64Var(&maxPass, "max-pass", 1, "fail if a solver passes more than this `share`")
+	flags.BoolVar(&u.adaptive, "adaptive", false, "measure bots that train on more and more answered challenges")
+	flags.IntVar(&u.samples, "samples", 0, "the most pictures, clips or tiles that such a bot gets (default 100000 for text, else 10000)")
+	for _, other := range []string{"solver", "search", "thorough", "max-pass"} {
+		command.MarkFlagsMutuallyExclusive("adaptive", other)
+	}
 	return command
+}
+
+func (u *auditor) train(ctx context.Context, s source) error {
+	course := audit.FreshCourse(ctx, s.job, s.look)
+	if s.export != nil {
+		course = s.export.Course(s.job.Count)
+	}
+	course.Samples = u.samples
+	course, err := course.Only(u.only)
+	if err != nil {
+		return wrongCall{err}
+	}
+	result, err := course.Run(ctx, s.job)
+	result.Source = s.name
+	u.report.Kinds = append(u.report.Kinds, result)
+	return err
 }
 
 // try starts the solvers first, so that a wrong command fails before the long part.

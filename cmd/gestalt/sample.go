@@ -17,7 +17,7 @@ import (
 
 // noiseFlags are the settings that only sample offers.
 type noiseFlags struct {
-	plain, noPerturb                bool
+	plain, noPerturb, everyLook     bool
 	preset, method, layout, stylist string
 	noise                           kind.Noise
 	fusion                          []float64
@@ -43,6 +43,8 @@ func (n noiseFlags) apply(job *generator.Job) error {
 		return wrong("--fusion takes five weights, not all zero, such as 0,0,0,1,0")
 	case n.layout != "" && job.Kind.Layout == kind.Layout{}:
 		return wrong("--layout does not apply to %s", job.Kind.Name)
+	case n.everyLook && !job.Kind.VariesLook:
+		return wrong("--every-look does not apply to %s", job.Kind.Name)
 	case n.stylist != "fast" && n.stylist != "gatys":
 		return wrong("--stylist must be fast or gatys, not %q", n.stylist)
 	case n.plain:
@@ -51,7 +53,7 @@ func (n noiseFlags) apply(job *generator.Job) error {
 		job.Defences = kind.Unperturbed
 	}
 	copy(n.noise.Fusion[:], n.fusion)
-	job.Noise, job.Paper, job.Gatys = n.noise, n.preset == "paper", n.stylist == "gatys"
+	job.Noise, job.Paper, job.Gatys, job.EveryLook = n.noise, n.preset == "paper", n.stylist == "gatys", n.everyLook
 	return nil
 }
 
@@ -83,6 +85,7 @@ func (a *app) sampleCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&n.plain, "plain", false, "leave out every defence: clean text, natural photos")
 	flags.BoolVar(&n.noPerturb, "no-perturb", false, "leave out the adversarial noise and the screening")
+	flags.BoolVar(&n.everyLook, "every-look", false, "give each text challenge a look of its own")
 	flags.StringVar(&n.preset, "preset", "", "`paper` uses the settings of the kind's paper")
 	flags.StringVar(&n.method, "method", "", "how the noise is made: mapfn, fgsm or pgd (default by kind)")
 	flags.Float64Var(&n.noise.Epsilon, "epsilon", 0, "the noise's size, out of 255 (default by kind)")

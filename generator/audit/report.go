@@ -10,6 +10,7 @@ import (
 	"mime"
 	"path"
 	"slices"
+	"strings"
 
 	"gestalt/generator/solver"
 )
@@ -48,11 +49,26 @@ func (s Score) AUCText() string {
 
 // Table writes tab-separated columns.
 func (r Report) Table(w io.Writer) {
+	if r.Kinds[0].Curves != nil {
+		r.curveTable(w)
+		return
+	}
 	fmt.Fprintln(w, "KIND\tN\tSOLVER\tROLE\tFILTER\tPLAIN\tHARDENED\t95% INTERVAL\tAUC")
 	for _, k := range r.Kinds {
 		for _, s := range k.Solvers {
 			fmt.Fprintf(w, "%s\t%d\t%s\t%s\t%s\t%s\t%s\t%s to %s\t%s\n",
 				k.Kind, k.N, s.Name, s.Role, s.Setting(), s.PlainText(), percent(s.Hardened), percent(s.Low), percent(s.High), s.AUCText())
+		}
+	}
+}
+
+func (r Report) curveTable(w io.Writer) {
+	fmt.Fprintln(w, "KIND\tN\tBOT\tSAMPLES\tCPU\tPASSES\t95% INTERVAL")
+	for _, k := range r.Kinds {
+		for _, c := range k.Curves {
+			for _, p := range c.Points {
+				fmt.Fprintf(w, "%s\t%d\t%s\t%d\t%.0f s\t%s\t%s to %s\n", k.Kind, k.N, c.Bot, p.Samples, p.Seconds, percent(p.Rate), percent(p.Low), percent(p.High))
+			}
 		}
 	}
 }
@@ -64,6 +80,11 @@ var page string
 func (r Report) HTML(w io.Writer) error {
 	return template.Must(template.New("report").Funcs(template.FuncMap{
 		"percent": percent, "confusion": confusionOf, "solved": solvedOf,
+		"curves": func(r Result) (template.HTML, error) {
+			var svg strings.Builder
+			err := Curves(&svg, r)
+			return template.HTML(svg.String()), err
+		},
 		"minus": func(a, b float64) float64 { return a - b },
 		"bundle": func(o outcome) template.URL {
 			return template.URL("data:" + mime.TypeByExtension(path.Ext(o.File)) + ";base64," + base64.StdEncoding.EncodeToString(o.Bundle))

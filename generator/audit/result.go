@@ -17,6 +17,8 @@ type Result struct {
 	// Worst is the highest rate of a held-out solver.
 	Worst   float64 `json:"worst"`
 	Solvers []Score `json:"solvers"`
+	// Curves come from an adaptive audit, which runs no other solvers.
+	Curves []Curve `json:"curves,omitempty"`
 }
 
 // A Score is one solver's rate, per whole challenge, behind its best filter.

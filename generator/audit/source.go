@@ -75,6 +75,6 @@ func (e Export) Trial(ctx context.Context, job generator.Job, search int) (Trial
 	if e.Seed == "" {
 		return Trial{Scored: e.Challenges[:scored], Search: e.Challenges[scored:]}, nil
 	}
-	job.Paper, job.Layout = e.Paper, e.Layout
+	job.Paper, job.Layout, job.EveryLook = e.Paper, e.Layout, e.EveryLook
 	return withTwins(ctx, e.Challenges, scored, job, generator.PublicSeeds(e.Seed))
 }

@@ -1,14 +1,20 @@
 package corpus
 
 import (
+	"cmp"
+	"encoding/binary"
+	"fmt"
 	"image"
 	"image/draw"
+	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
 
 	"gonum.org/v1/gonum/floats"
 
+	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
 )
@@ -86,7 +92,7 @@ func (o *Objects) centre(class Class) ([]float64, error) {
 		square := image.NewGray(image.Rect(0, 0, long, long).Sub(image.Pt(long-object.Mask.W, long-object.Mask.H).Div(2)))
 		draw.Draw(square, square.Rect, image.White, image.Point{}, draw.Src)
 		draw.DrawMask(square, mask.Rect, object.Photo, image.Point{}, (*image.Alpha)(mask), image.Point{}, draw.Over)
-		description, err := o.finder.describe(square)
+		description, err := o.describe(filter.RGBA(square))
 		if err != nil {
 			return nil, err
 		}
@@ -96,4 +102,45 @@ func (o *Objects) centre(class Class) ([]float64, error) {
 		}
 	}
 	return texture.Describe(sum), nil
+}
+
+func (o *Objects) describe(picture *image.RGBA) ([]float64, error) {
+	description := make([]float64, features)
+	read := func(r io.Reader) ([]float64, error) {
+		return description, binary.Read(r, binary.LittleEndian, description)
+	}
+	return remember(filepath.Join(o.cache, "descriptions-1"), picture, read, func(w io.Writer) error {
+		description, err := o.finder.describe(picture)
+		if err != nil {
+			return err
+		}
+		return binary.Write(w, binary.LittleEndian, description)
+	})
+}
+
+// Unlike returns the n classes that are least like a subject, among a few that are no look-alikes of it.
+func (o *Objects) Unlike(r kind.Rand, subject, n int) (classes []Class, _ error) {
+	const candidates = 4
+	others, likeness := []int{}, map[int]float64{}
+	for _, other := range r.Perm(len(o.Classes)) {
+		if other == subject || len(others) == candidates {
+			continue
+		}
+		alike, err := o.Alike(subject, other)
+		if err == nil && !alike {
+			others = append(others, other)
+			likeness[other], err = o.Likeness(subject, other)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	if len(others) < n {
+		return nil, fmt.Errorf("the classes that are unlike %q have %w", o.Classes[subject].Name, ErrFew)
+	}
+	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(likeness[a], likeness[b]) })
+	for _, other := range others[:n] {
+		classes = append(classes, o.Classes[other])
+	}
+	return classes, nil
 }

@@ -1,17 +1,14 @@
 package corpus
 
 import (
-	"bytes"
 	"errors"
-	"fmt"
 	"image"
 	"image/png"
+	"io"
 	"math"
-	"os"
 	"path/filepath"
 
 	"gestalt/generator/plane"
-	"gestalt/internal/challenge"
 )
 
 // A Source says where a mask came from.
@@ -97,21 +94,16 @@ func (o *Objects) Find(photo *image.RGBA) (plane.Plane, error) {
 	return main, nil
 }
 
-// remembered keeps the finder's results in the cache, which may be read-only.
 func (o *Objects) remembered(photo *image.RGBA) (plane.Plane, error) {
-	file := filepath.Join(o.cache, "masks-1", fmt.Sprintf("%s-%d.png", challenge.Hash(photo.Pix), photo.Rect.Dx()))
-	data, _ := os.ReadFile(file) // whatever is missing or half written is made again
-	if kept, err := png.Decode(bytes.NewReader(data)); err == nil {
-		return plane.Grey(kept), nil
-	}
-	chance, err := o.finder.find(photo)
+	chance, err := remember(filepath.Join(o.cache, "masks-1"), photo, png.Decode, func(w io.Writer) error {
+		chance, err := o.finder.find(photo)
+		if err != nil {
+			return err
+		}
+		return png.Encode(w, chance.Image())
+	})
 	if err != nil {
-		return chance, err
+		return plane.Plane{}, err
 	}
-	rounded := chance.Image()
-	var encoded bytes.Buffer
-	if png.Encode(&encoded, rounded) == nil && os.MkdirAll(filepath.Dir(file), 0o700) == nil {
-		_ = os.WriteFile(file, encoded.Bytes(), 0o600)
-	}
-	return plane.Grey(rounded), nil
+	return plane.Grey(chance), nil
 }

@@ -57,7 +57,23 @@ func OpenPhotos(ctx context.Context, options kind.Options) (_ *Photos, err error
 	} else {
 		p.Classes, err = p.folderClasses(options.Photos)
 	}
+	if err == nil && options.Half != 0 {
+		err = p.halve(options.Half)
+	}
 	return p, err
+}
+
+func (p *Photos) halve(half int) error {
+	for i, class := range p.Classes {
+		if len(class.Paths) < 2*minPhotos {
+			return fmt.Errorf("the class %q has %d pictures, and needs %d so that a bot can learn from half of them", class.Name, len(class.Paths), 2*minPhotos)
+		}
+		p.Classes[i].Paths = nil
+		for j := half - 1; j < len(class.Paths); j += 2 {
+			p.Classes[i].Paths = append(p.Classes[i].Paths, class.Paths[j])
+		}
+	}
+	return nil
 }
 
 // Files lists all that a copy of the folder needs: pictures, masks and lists.

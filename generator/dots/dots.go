@@ -17,10 +17,9 @@ import (
 )
 
 // The widget shows a picture at two thirds of its size, so that a dot's box is 44 pixels a side.
-const (
-	width, height, boxSide = 444, 520, 66
-	alpha                  = 0.9
-)
+const width, height, boxSide = 444, 520, 66
+
+var hand = himi.Hand{Alpha: 0.9, Detail: 14, Rim: 5.5}
 
 // Kind describes dots challenges.
 func Kind() kind.Kind {
@@ -69,7 +68,7 @@ type Scene struct {
 // Make implements [kind.Maker].
 func (m *Maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
 	return himi.Each(streams, func(r kind.Rand) (challenge.Challenge, error) {
-		s, err := m.Scene(r)
+		s, err := m.scene(r)
 		if err != nil {
 			return challenge.Challenge{}, err
 		}
@@ -80,17 +79,22 @@ func (m *Maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
 // A plan is all that a challenge's answer depends on.
 type plan struct {
 	subject string
-	spots   []image.Point
+	// rival is a thing of an unlike class.
+	rival corpus.Object
+	spots []image.Point
 	placement
 }
 
 func (m *Maker) plan(r kind.Rand) (plan, error) {
-	class := r.Pick(m.Classes)
-	objects, err := m.DrawObjects(r, class, 1)
-	if err != nil {
-		return plan{}, err
+	class := r.IntN(len(m.Classes))
+	p := plan{subject: m.Classes[class].Name}
+	objects, err := m.DrawObjects(r, m.Classes[class], 1)
+	if err == nil && !m.paper {
+		p.rival, err = m.drawRival(r, class)
 	}
-	p := plan{subject: class.Name}
+	if err != nil {
+		return p, err
+	}
 	var ok bool
 	if p.spots, p.placement, ok = m.rules().arrange(r, objects[0]); !ok {
 		return p, fmt.Errorf("the classes have %w with room for dots", corpus.ErrFew)
@@ -107,7 +111,11 @@ func (m *Maker) rules() rules {
 
 // Scene draws one challenge.
 func (m *Maker) Scene(r kind.Rand) (Scene, error) {
-	p, err := corpus.Retry(func() (plan, error) { return m.plan(r) })
+	return corpus.Retry(func() (Scene, error) { return m.scene(r) })
+}
+
+func (m *Maker) scene(r kind.Rand) (Scene, error) {
+	p, err := m.plan(r)
 	if err != nil {
 		return Scene{}, err
 	}
@@ -136,11 +144,15 @@ func (m *Maker) content(r kind.Rand, p plan, view himi.View) (plane.Plane, error
 	if m.paper {
 		return m.Paper(r, view, r.Between(0.5, 1), r.Float64())
 	}
-	figure, err := m.Figure(r, view, himi.Hand{Alpha: alpha, Detail: 14, Rim: 5.5})
+	figure, err := m.Figure(r, view, hand)
 	if err != nil {
 		return plane.Plane{}, err
 	}
-	content := figure.On(patchwork(r, figure, p.spots), gap)
+	ground, err := m.withRival(r, p, figure, patchwork(r, figure, p.spots))
+	if err != nil {
+		return plane.Plane{}, err
+	}
+	content := figure.On(ground, gap)
 	if m.defences == kind.Hardened {
 		breakOutline(r, content, figure.Depth, p.spots)
 	}

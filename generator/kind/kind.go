@@ -32,6 +32,8 @@ type Kind struct {
 	UsesPhotos bool
 	// PhotosTellNothing means that a bot gains nothing by knowing them, so the starter set suits any site.
 	PhotosTellNothing bool
+	// VariesLook means that it heeds [Options.EveryLook].
+	VariesLook bool
 	// Renderers are the models that draw it.
 	Renderers []models.Name
 	// Models are what it is hardened against. The paper preset takes the first alone.
@@ -63,6 +65,10 @@ type Options struct {
 	Defences Defences
 	Noise    Noise
 	Layout   Layout
+	// Half, if it is 1 or 2, keeps every other photo of each class, from that one on.
+	Half int
+	// EveryLook draws a look for each challenge, as a bot that has the source would.
+	EveryLook bool
 	// Gatys restyles by optimisation, in place of the feed-forward net.
 	Gatys bool
 	// Paper follows the kind's paper: one model, and no filters.

@@ -2,9 +2,7 @@
 package mooney
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"image"
 	"image/draw"
 	"slices"
@@ -75,38 +73,15 @@ func (l layout) targets(r kind.Rand) int {
 	}
 }
 
-// classes returns a subject, and then the two that are least like it among a few that are no look-alikes.
-// The decoys come from just two, so that the targets are not the only tiles that resemble each other.
-func (m *maker) classes(r kind.Rand) ([]corpus.Class, error) {
-	const candidates = 4
-	order, likeness := r.Perm(len(m.Classes)), map[int]float64{}
-	subject, others := order[0], []int{}
-	for _, other := range order[1:] {
-		alike, err := m.Alike(subject, other)
-		if err == nil && !alike {
-			others = append(others, other)
-			likeness[other], err = m.Likeness(subject, other)
-		}
-		if err != nil {
-			return nil, err
-		}
-		if len(others) == candidates {
-			break
-		}
-	}
-	if len(others) < 2 {
-		return nil, fmt.Errorf("the classes that are unlike %q have %w", m.Classes[subject].Name, corpus.ErrFew)
-	}
-	slices.SortStableFunc(others, func(a, b int) int { return cmp.Compare(likeness[a], likeness[b]) })
-	return []corpus.Class{m.Classes[subject], m.Classes[others[0]], m.Classes[others[1]]}, nil
-}
-
 // cast returns a subject and an object for each tile, with the targets first.
 func (m *maker) cast(r kind.Rand, targets int) (subject string, objects []corpus.Object, err error) {
-	classes, err := m.classes(r)
+	first := r.IntN(len(m.Classes))
+	// The decoys come from just two classes, so that the targets are not the only tiles that resemble each other.
+	others, err := m.Unlike(r, first, 2)
 	if err != nil {
 		return "", nil, err
 	}
+	classes := append([]corpus.Class{m.Classes[first]}, others...)
 	counts := make([]int, len(classes))
 	counts[0] = targets
 	for placed := targets; placed < m.tiles; {

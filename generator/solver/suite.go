@@ -12,6 +12,7 @@ import (
 type Suite struct {
 	Medium  Medium
 	Solvers []Solver
+	School  School
 }
 
 // For returns a kind's suite.

@@ -21,7 +21,7 @@ func defaultFaces(t *testing.T) []typeface {
 }
 
 func TestTheAlphabetHasNoPairThatPeopleConfuse(t *testing.T) {
-	for group := range strings.FieldsSeq("0OQD 1IL 2Z 4A 5S 6G 8B EF KX PR UV") {
+	for group := range strings.FieldsSeq("0OQD 1IL 2Z 4A 5S 6G 7T 8B EF KX PR UV") {
 		if strings.IndexAny(string(Alphabet), group) != strings.LastIndexAny(string(Alphabet), group) {
 			t.Errorf("it has two of %s", group)
 		}

@@ -5,9 +5,9 @@ import (
 	"context"
 	"errors"
 	"image"
-	"slices"
 
 	"gestalt/generator/corpus"
+	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/generator/perturb"
 	"gestalt/generator/stylist"
@@ -19,11 +19,11 @@ import (
 // Kind describes text challenges.
 func Kind() kind.Kind {
 	return kind.Kind{
-		Name: "text", Open: open,
+		Name: "text", Open: open, VariesLook: true,
 		Renderers:  []models.Name{stylist.Net},
-		Models:     []models.Name{models.ReaderStrided, models.ReaderResidual, models.ReaderPooled},
-		Screens:    []models.Name{models.ReaderAttending, models.ReaderRecurrent, models.ReaderMixer, models.ReaderDense},
-		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 96, Rounds: 11},
+		Models:     []models.Name{models.ReaderStrided, models.ReaderResidual, "reader-pooled", "reader-seasoned"},
+		Screens:    []models.Name{"reader-dense", "reader-recurrent", "reader-mixer"},
+		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 100, Rounds: 7},
 		PaperNoise: kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
 		PerCall:    map[models.Device]int{models.CPU: 2, models.CUDA: 256},
 	}
@@ -35,7 +35,8 @@ func Question() challenge.Question {
 }
 
 type maker struct {
-	look         look
+	// look gives a challenge its look.
+	look         func(kind.Rand) look
 	plain, paper bool
 	stylist      stylist.Stylist
 	// attack maps pictures and CTC targets to hardened pictures. It may be nil.
@@ -63,7 +64,14 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (_ kind.Maker,
 			styles = append(styles, texture.FromImage(picture))
 		}
 	}
-	m := &maker{look: drawLook(r, faces, styles), plain: options.Defences == kind.Plain, paper: options.Paper}
+	m := &maker{plain: options.Defences == kind.Plain, paper: options.Paper}
+	if options.EveryLook {
+		fields := append(texture.Procedural(r, 120), styles...)
+		m.look = func(r kind.Rand) look { return drawLook(r, faces, fields) }
+	} else {
+		one := drawLook(r, faces, append(texture.Procedural(r, 12), styles...))
+		m.look = func(kind.Rand) look { return one }
+	}
 	if m.stylist, err = stylist.Open(ctx, options); err != nil {
 		return nil, err
 	}
@@ -84,14 +92,17 @@ func (m *maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
 	made := make([]challenge.Challenge, len(streams))
 	var due []draft
 	for i, r := range streams {
-		due = append(due, draft{r, m.look.drawWord(r), &made[i]})
+		l := m.look(r)
+		due = append(due, draft{r: r, look: l, word: l.drawWord(r), result: &made[i]})
 	}
 	for len(due) > 0 {
 		err := m.render(due)
-		if err == nil && m.screen == nil {
-			break
-		} else if err == nil {
-			due, err = m.screen.read(due)
+		if err == nil && m.screen != nil {
+			due, err = m.screen.pass(due)
+		} else {
+			for ; err == nil && len(due) > 0; due = due[1:] {
+				err = due[0].encode(1)
+			}
 		}
 		if err != nil {
 			return nil, err
@@ -102,41 +113,57 @@ func (m *maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
 
 // A draft is a word on its way to being a challenge.
 type draft struct {
-	r kind.Rand
+	r    kind.Rand
+	look look
 	word
 	result *challenge.Challenge
+	// noisy is nil if there is no noise. shipped is the result's picture, decoded for the screen.
+	clean, noisy, shipped *image.RGBA
 }
 
-func (m *maker) render(drafts []draft) (err error) {
+// encode makes the result, with the noise multiplied by gain.
+func (d draft) encode(gain float64) (err error) {
+	picture := d.clean
+	if d.noisy != nil {
+		picture = image.NewRGBA(d.clean.Rect)
+		for i, sample := range d.clean.Pix {
+			picture.Pix[i] = uint8(max(0, min(255, int(sample)+int(gain*float64(int(d.noisy.Pix[i])-int(sample))))))
+		}
+	}
+	*d.result, err = kind.JPEG(Question(), challenge.Answer{Typed: d.answer}, picture)
+	return err
+}
+
+func (m *maker) render(drafts []draft) error {
 	answers, pictures := make([]string, len(drafts)), make([]*image.RGBA, len(drafts))
 	reach := models.NewTensor(len(drafts), 1, height, width)
 	for i, d := range drafts {
-		answers[i] = d.answer
-		switch {
-		case m.plain:
+		if m.plain {
 			pictures[i] = d.plain()
-		case m.attack != nil && !m.paper:
-			pictures[i] = m.look.render(d.r, d.word, reach.Row(i))
-		default: // the paper's noise is everywhere
-			pictures[i] = m.look.render(d.r, d.word, nil)
-			copy(reach.Row(i), slices.Repeat([]float32{1}, width*height))
+		} else {
+			pictures[i] = d.look.render(d.r, d.word, reach.Row(i))
 		}
+		answers[i], drafts[i].clean = d.answer, pictures[i]
 	}
-	if err := m.restyle(drafts, pictures); err != nil {
+	if err := m.restyle(drafts, pictures); err != nil || m.attack == nil {
 		return err
 	}
-	if m.attack != nil {
-		hardened, err := m.attack.Run(models.FromPictures(pictures...), Alphabet.Targets(answers), reach)
-		if err != nil {
-			return err
-		}
-		hardened.ToPictures(pictures...)
-	}
-	for i, d := range drafts {
-		if *d.result, err = kind.JPEG(Question(), challenge.Answer{Typed: d.answer}, pictures[i]); err != nil {
-			return err
+	for i := range reach.Data {
+		if m.paper { // the paper's noise is the same everywhere
+			reach.Data[i] = 1
+		} else if m.screen != nil {
+			reach.Data[i] *= aim
 		}
 	}
+	hardened, err := m.attack.Run(models.FromPictures(pictures...), Alphabet.Targets(answers), reach)
+	if err != nil {
+		return err
+	}
+	for i, clean := range pictures {
+		pictures[i] = filter.RGBA(clean)
+		drafts[i].noisy = pictures[i]
+	}
+	hardened.ToPictures(pictures...)
 	return nil
 }
 
@@ -146,7 +173,7 @@ func (m *maker) restyle(drafts []draft, pictures []*image.RGBA) error {
 	}
 	orders := make([]stylist.Order, len(drafts))
 	for i, d := range drafts {
-		orders[i] = m.look.order(d.r, pictures[i])
+		orders[i] = d.look.order(d.r, pictures[i])
 	}
 	restyled, err := m.stylist.Restyle(orders...)
 	for i := range restyled {

@@ -21,7 +21,7 @@ import (
 func TestEachChallengeIsIssuedOnceAndThenThePoolIsDry(t *testing.T) {
 	w := newWorld(t, 200)
 	w.Publish("text", 70)
-	w.Publish("grid", 30)
+	w.Publish("style", 30)
 	var issued sync.Map
 	var visitors sync.WaitGroup
 	counts := make([]int, 8)
@@ -95,11 +95,11 @@ func TestBadRequestsGetAnErrorAndAMessage(t *testing.T) {
 
 func TestStarterPicturesReachOnlyLoopbackSites(t *testing.T) {
 	w := newWorld(t, 0)
-	w.Publish("grid", 10, func(m *batch.Manifest) { m.Starter = true })
+	w.Publish("style", 10, func(m *batch.Manifest) { m.Starter = true })
 	w.Header = gatetest.From("http://localhost:3000")
 	w.Sitekey, _ = w.AddSite("localhost", "127.0.0.1", "[::1]")
-	expect(t, "all loopback", w.Challenge().Kind, "grid")
-	expect(t, "all loopback, from a lease", w.Challenge().Kind, "grid")
+	expect(t, "all loopback", w.Challenge().Kind, "style")
+	expect(t, "all loopback, from a lease", w.Challenge().Kind, "style")
 	w.Sitekey, _ = w.AddSite("localhost", "example.com")
 	expect(t, "one public host", w.Challenge().Error, "pool-empty")
 }

@@ -51,6 +51,14 @@ func TestOptInKindsMustBeNamed(t *testing.T) {
 	expect(t, "by the settings", w.started().Challenge().Kind, "mooney")
 }
 
+func TestAWeakKindIsLeftOutOfARealSitesMix(t *testing.T) {
+	w := newWorld(t, 0)
+	w.Publish("grid", 5)
+	expect(t, "by default", w.Challenge().Error, "pool-empty")
+	expect(t, "by the site", w.on(site.Settings{Kinds: []string{"grid"}}).Challenge().Kind, "grid")
+	expect(t, "on this machine", site.Settings{Hosts: []string{"localhost"}}.Takes("grid"), true)
+}
+
 func TestTestSitesHaveAFixedOutcomeAndOpenNoOtherSite(t *testing.T) {
 	w := newWorld(t, 0)
 	passing, failing := w.on(site.Settings{Test: site.TestPass}), w.on(site.Settings{Test: site.TestFail})

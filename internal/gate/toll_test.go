@@ -143,7 +143,7 @@ func TestARetriedSiteverifyRefundsOnce(t *testing.T) {
 
 func TestOnlyAPassChangesTheKind(t *testing.T) {
 	w := limitedWorld(t, 60)
-	w.Publish("grid", 60)
+	w.Publish("style", 60)
 	first := w.Challenge()
 	for range 3 {
 		skipped := w.Challenge()

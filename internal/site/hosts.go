@@ -57,7 +57,7 @@ func (s *Site) Allows(host string) bool {
 }
 
 // Loopback reports whether every host of the site is the visitor's own machine.
-func (s *Site) Loopback() bool {
+func (s Settings) Loopback() bool {
 	return !slices.ContainsFunc(s.Hosts, func(host string) bool {
 		ip, _ := netip.ParseAddr(host)
 		return !ip.IsLoopback() && host != "localhost" && !strings.HasSuffix(host, ".localhost")

@@ -82,8 +82,12 @@ func isLink(address string) bool {
 }
 
 // OptIn reports whether a kind joins the mix only when it is named. Two-tone
-// pictures are hard for some people.
-func OptIn(kind string) bool { return kind == "mooney" || kind == "dots" }
+// pictures are slow for people, and hard for some.
+func OptIn(kind string) bool { return weak(kind) || kind == "mooney" || kind == "dots" }
+
+// weak reports whether a held-out solver passes over 5% of a kind, by the audit in
+// docs/security.md. Bots skip to the weakest kind, so one of these would lower the whole mix.
+func weak(kind string) bool { return kind == "grid" }
 
 // Takes reports whether the site's visitors may be given this kind. Naming
 // other kinds does not take audio away. configured are those in the home's settings.
@@ -94,7 +98,8 @@ func (s Settings) Takes(kind string, configured ...string) bool {
 	case len(s.Kinds) > 0:
 		return slices.Contains(s.Kinds, kind)
 	default:
-		return !OptIn(kind) || slices.Contains(configured, kind)
+		// A site that only this machine can reach has nothing to guard.
+		return !OptIn(kind) || slices.Contains(configured, kind) || weak(kind) && s.Loopback()
 	}
 }
 

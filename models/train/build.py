@@ -23,7 +23,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     for name in arguments.names or known:
         known[name](name, arguments.train)
-        print(f"wrote models/graphs/{name}.onnx")
+        print(f"built {name}")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from imagenet import standardise
+from recipe import WORK
+from training import fit
 
 COLOURS = (32, 2)
 SOURCE, CROP, BATCH, STEPS = 224, 80, 4, 1500
@@ -125,12 +127,9 @@ def draw(pictures: Tensor) -> Tensor:
 
 def train(model: CQNet, content: Content, pictures: Tensor) -> None:
     """Trains in place. The shares harden as it goes, so that the loss is that of the picture which ships."""
-    model.to(memory_format=torch.channels_last)
     content.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), betas=(0.9, 0.98), fused=True)
-    for step in range(1, STEPS + 1):
-        done = step / STEPS
-        optimiser.param_groups[0]["lr"] = 4e-3 * min(step / 50, 1, 2 * (1 - done))
+
+    def loss(done: float) -> Tensor:
         image, losses = draw(pictures), []
         with torch.autocast("cpu", torch.bfloat16):
             wanted, logits = content(image), model(image)
@@ -146,9 +145,6 @@ def train(model: CQNet, content: Content, pictures: Tensor) -> None:
                 (shares.diff(dim=2).abs().mean() + shares.diff(dim=3).abs().mean()) * len(shares[0]) / 2
             )
             losses.append(miss.mean() + price * boundary + functional.mse_loss(painted, image))
-        optimiser.zero_grad()
-        torch.autograd.backward(losses)
-        nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimiser.step()
-        if step % 250 == 0:
-            print(f"cqnet step {step}: losses {losses[0]:.3f} at 5 bits, {losses[1]:.3f} at 1", flush=True)
+        return torch.stack(losses).sum()
+
+    fit(model, loss, STEPS, 4e-3, WORK / "cqnet.pt")

@@ -7,7 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from material import crops, fit, pictures, uniform
+from material import crops, pictures, uniform
+from recipe import WORK
+from training import DEVICE, fit
 from unet import UNet
 
 SIDE, BATCH = 96, 128
@@ -35,9 +37,10 @@ def noise(like: Tensor) -> Tensor:
 def train(name: str, model: nn.Module) -> None:
     sources = [pictures(folder) for folder in ("textures", "things", "text", "paintings", "paintings")]
 
-    def loss() -> Tensor:
+    def loss(_done: float) -> Tensor:
         clean = torch.cat([crops(source, BATCH // len(sources), SIDE, (0.7, 1.2)) for source in sources])
         noisy = (clean + torch.cat([noise(part) for part in clean.chunk(4)])).clamp(0, 1)
         return functional.l1_loss(model(noisy), clean)
 
-    fit(name, model, loss, 120)
+    fit(model.to(DEVICE), loss, 8000, 2e-3, WORK / f"{name}.pt")
+    model.cpu()

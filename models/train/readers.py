@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 # The same order as Alphabet in generator/text. Class 0 is the CTC blank.
-ALPHABET = "ACEHJKMNRTUWY23679"
+ALPHABET = "ACEHJKMNRUWY23679"
 CLASSES = len(ALPHABET) + 1
 PICTURE = (3, 80, 240)
 
@@ -60,22 +60,6 @@ class Recurrent(nn.Module):
         columns = x.squeeze(2).permute(2, 0, 1)
         logits: Tensor = self.name(torch.cat([self.lstm(columns)[0], columns], 2))
         return logits.permute(1, 2, 0).unsqueeze(2)
-
-
-class Attending(nn.Module):
-    """Lets each column of a feature map attend to all the others."""
-
-    def __init__(self, inputs: int) -> None:
-        super().__init__()
-        self.attention = nn.TransformerEncoderLayer(
-            inputs, 4, 2 * inputs, 0, batch_first=True, norm_first=True
-        )
-        self.name = nn.Linear(inputs, CLASSES)
-
-    @override
-    def forward(self, x: Tensor) -> Tensor:
-        logits: Tensor = self.name(self.attention(x.squeeze(2).transpose(1, 2)))
-        return logits.transpose(1, 2).unsqueeze(2)
 
 
 def mixing(channels: int) -> nn.Module:
@@ -153,18 +137,6 @@ def recurrent() -> nn.Module:
     )
 
 
-def attending() -> nn.Module:
-    return nn.Sequential(
-        conv(3, 32, 8, 4, 2),
-        conv(32, 32),
-        nn.AvgPool2d(2),
-        conv(32, 64),
-        conv(64, 64, 3, (2, 1)),
-        conv(64, 96, (5, 3), padding=(0, 1)),
-        Attending(96),
-    )
-
-
 def mixer() -> nn.Module:
     def patches(inputs: int, outputs: int, kernel: Pair, stride: Pair, padding: Pair) -> nn.Module:
         return nn.Sequential(
@@ -207,11 +179,26 @@ def gated() -> nn.Module:
     )
 
 
+def primer() -> nn.Module:
+    """It takes the strongest of the rows, so what it learns at one height serves at every other."""
+    return nn.Sequential(
+        conv(3, 16, 4, 2),
+        conv(16, 32, 3, 2),
+        conv(32, 48, 3, 2),
+        Residual(conv(48, 48)),
+        conv(48, 96, 3, (2, 1)),
+        Residual(conv(96, 96)),
+        nn.MaxPool2d((5, 1)),
+        conv(96, 128, (1, 5), padding=(0, 2)),
+        nn.Conv2d(128, CLASSES, 1),
+    )
+
+
 READERS: dict[str, Callable[[], nn.Module]] = {
     "reader-strided": strided,
     "reader-residual": residual,
+    "reader-seasoned": residual,
     "reader-pooled": pooled,
-    "reader-attending": attending,
     "reader-recurrent": recurrent,
     "reader-mixer": mixer,
     "reader-dense": dense,

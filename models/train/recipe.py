@@ -1,6 +1,7 @@
 """What a module in recipes/ offers to build.py, and where its weights are."""
 
 import json
+import subprocess
 from collections.abc import Callable
 from pathlib import Path
 
@@ -13,6 +14,23 @@ WORK = Path(__file__).parent / "work"
 
 # A recipe module has RECIPES, a dict of these by model name. Each takes that name and whether to train anew.
 Recipe = Callable[[str, bool], None]
+
+
+type Sample = tuple[Path, str]
+
+
+def sample(name: str, flags: str) -> Path:
+    """Returns the folder of an export, which `gestalt sample` makes on first use."""
+    folder = WORK / name
+    if not (folder / "challenges.jsonl").exists():
+        command = f"go run gestalt/cmd/gestalt sample --seed {name} {flags} --out"
+        subprocess.run([*command.split(), folder], cwd=MODELS, check=True)
+    return folder
+
+
+def read_export(folder: Path) -> list[Sample]:
+    lines = (folder / "challenges.jsonl").read_text().splitlines()
+    return [(folder / row["file"], row["answer"]) for row in map(json.loads, lines)]
 
 
 def pin(name: str) -> dict[str, str]:

@@ -7,7 +7,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from material import DEVICE, crops, fit, pictures, uniform
+from material import crops, pictures, uniform
+from recipe import WORK
+from training import DEVICE, fit
 from unet import UNet
 from vgg import Statistics, losses
 
@@ -74,7 +76,7 @@ def train(name: str, model: nn.Module, vgg_weights: Path) -> None:
     statistics = Statistics(vgg_weights).to(DEVICE).to(memory_format=torch.channels_last)
     quarter = BATCH // 4
 
-    def loss() -> Tensor:
+    def loss(_done: float) -> Tensor:
         sources = [(things, 2, (0.8, 2.2)), (paintings, 1, (0.5, 1.2)), (text, 1, (0.9, 1.1))]
         content = torch.cat([crops(source, n * quarter, SIDE, zoom) for source, n, zoom in sources])
         style = torch.cat([crops(source, 2 * quarter, SIDE, (0.75, 1.2)) for source in (textures, paintings)])
@@ -90,4 +92,5 @@ def train(name: str, model: nn.Module, vgg_weights: Path) -> None:
         stray: Tensor = (made - made.clamp(0, 1)).abs().mean()
         return torch.hypot(content_loss / balance.sqrt(), style_loss * balance.sqrt()).mean() + layout + stray
 
-    fit(name, model, loss, 240)
+    fit(model.to(DEVICE), loss, 8000, 2e-3, WORK / f"{name}.pt")
+    model.cpu()

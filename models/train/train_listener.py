@@ -1,21 +1,22 @@
 """Trains a listener on synthetic voices, or on Gestalt's own hardened clips."""
 
 import itertools
-import json
 import subprocess
-import wave
 from pathlib import Path
 from typing import NamedTuple
 
+import soundfile
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
 from listeners import BANDS, FRAMES, HOP, RATE, band_powers, levels
+from recipe import Sample
+from training import fit
 
-BATCH, CLIPS = 64, 300
+BATCH = 64
 # The same as in generator/audio.
-VOLUME, FIRST, INTERVAL = 0.1, 14000, 18800
+VOLUME, FIRST, INTERVAL, LENGTH = 0.1, 14000, 18800, 8
 PITCHES = torch.logspace(-0.13, 0.13, 13).tolist()
 
 
@@ -29,10 +30,15 @@ def record(folder: Path) -> None:
         subprocess.run([*command.split(), folder / f"{digit}_{voice}_{pace}.wav"], check=True)
 
 
+def decode(path: Path) -> Tensor:
+    """A clip's rate is twice ours, but it holds nothing that ours cannot."""
+    samples, rate = soundfile.read(path, dtype="float32")
+    return torch.from_numpy(samples)[:: rate // RATE]
+
+
 def read(path: Path) -> Tensor:
     """Returns a take with a power of 1, less the silence around it."""
-    with wave.open(str(path)) as file:
-        samples = torch.frombuffer(bytearray(file.readframes(file.getnframes())), dtype=torch.int16).float()
+    samples = decode(path)
     heard = (samples.abs() > samples.abs().max() / 100).nonzero()
     samples = samples[heard.min() : heard.max()]
     return samples / samples.std()
@@ -60,19 +66,13 @@ def load(folder: Path) -> Corpus:
     )
 
 
-def intercept(folder: Path) -> Corpus:
-    """Returns the digits of hardened clips, as a bot would cut them out. It needs ffmpeg."""
-    index = folder / "challenges.jsonl"
-    if not index.exists():
-        command = f"go run gestalt/cmd/gestalt sample --kind audio --count {CLIPS} --seed adaptive --out"
-        subprocess.run([*command.split(), folder], check=True)
+def intercept(clips: list[Sample]) -> Corpus:
+    """Returns the digits of hardened clips, as a bot would cut them out."""
     patches: list[Tensor] = []
     digits: list[int] = []
-    for row in map(json.loads, index.read_text().splitlines()):
-        command = f"ffmpeg -v error -i {row['file']} -ar {RATE} -f f32le -"
-        decoded = bytearray(subprocess.check_output(command.split(), cwd=folder))
-        powers = band_powers(torch.frombuffer(decoded, dtype=torch.float32) / VOLUME)
-        for place, digit in enumerate(row["answer"]):
+    for path, answer in clips:
+        powers = band_powers(decode(path) / VOLUME)
+        for place, digit in enumerate(answer):
             patches.append(powers[None, :, (FIRST + place * INTERVAL) // HOP - FRAMES // 2 :][..., :FRAMES])
             digits.append(int(digit))
     return Corpus(torch.stack(patches), torch.tensor(digits))
@@ -110,20 +110,19 @@ def with_noise(speech: Tensor, babble: Tensor) -> Tensor:
 
 
 def train(model: nn.Module, corpus: Corpus, steps: int) -> None:
-    """Trains the model in place."""
-    model.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, steps, pct_start=0.1)
-    for step in range(1, steps + 1):
+    def loss(_done: float) -> Tensor:
         chosen = torch.randint(len(corpus.digits), [BATCH])
-        powers, digits = stretched(corpus.patches[chosen]), corpus.digits[chosen]
+        powers = stretched(corpus.patches[chosen])
         if corpus.babble is not None:
             powers = with_noise(powers, corpus.babble)
         gain = 10 ** between(-0.5, 0.5) * (0.3 * field(BANDS, FRAMES)).exp()
         scores = model(levels(gain * powers)).flatten(1)
-        optimiser.zero_grad()
-        torch.autograd.backward(functional.cross_entropy(scores, digits, label_smoothing=0.1))
-        optimiser.step()
-        schedule.step()
-        if step % 200 == 0:
-            print(f"step {step}: reads {(scores.argmax(1) == digits).float().mean():.0%}", flush=True)
+        return functional.cross_entropy(scores, corpus.digits[chosen], label_smoothing=0.1)
+
+    fit(model, loss, steps, 5e-3)
+
+
+@torch.no_grad()
+def listen(model: nn.Module, corpus: Corpus) -> list[str]:
+    clips = corpus.patches.split(LENGTH)
+    return ["".join(map(str, model(levels(clip)).flatten(1).argmax(1).tolist())) for clip in clips]

@@ -1,10 +1,8 @@
-"""Trains a text reader on Gestalt's own output, without the adversarial noise."""
+"""Trains a text reader on exports."""
 
-import itertools
-import json
 import random
-import subprocess
-import time
+from collections.abc import Callable
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -13,48 +11,60 @@ from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional
 
-from recipe import WORK
+from recipe import Sample
+from training import DEVICE, fit
 
-LOOKS, HELD_LOOKS, PER_LOOK = 300, 2, 400
 BATCH = 32
-
-type Sample = tuple[Path, str]
-
-
-def look(seed: int) -> list[Sample]:
-    """Returns the samples of one look, rendering them on first use."""
-    folder = WORK / "text" / str(seed)
-    if not (folder / "challenges.jsonl").exists():
-        command = f"go run ../../cmd/gestalt sample --kind text --no-perturb --count {PER_LOOK} --seed {seed}"
-        subprocess.run([*command.split(), "--out", folder], cwd=WORK.parent, check=True)
-    return read_export(folder)
-
-
-def read_export(folder: Path) -> list[Sample]:
-    lines = (folder / "challenges.jsonl").read_text().splitlines()
-    return [(folder / row["file"], row["answer"]) for row in map(json.loads, lines)]
-
-
-def own_samples() -> tuple[list[Sample], list[Sample]]:
-    """Returns samples to train on, and some of other looks."""
-    looks = [look(seed) for seed in range(LOOKS + HELD_LOOKS)]
-    return [*itertools.chain(*looks[:LOOKS])], [*itertools.chain(*looks[LOOKS:])]
 
 
 def load(samples: list[Sample]) -> Tensor:
     pixels = np.stack([np.asarray(Image.open(path).convert("RGB")) for path, _ in samples])
-    return torch.from_numpy(pixels).permute(0, 3, 1, 2).float().div_(255)
+    return torch.from_numpy(pixels).to(DEVICE).permute(0, 3, 1, 2).float().div_(255)
+
+
+def around(*shape: int) -> Tensor:
+    """Returns random numbers from -1 to 1."""
+    return 2 * torch.rand(shape, device=DEVICE) - 1
+
+
+def warp(pictures: Tensor, zoom: Tensor, bend: Tensor) -> Tensor:
+    """Enlarges each picture, and moves its parts by a coarse field [N, 2, rows, columns], in half sides."""
+    grid = functional.affine_grid(torch.eye(2, 3, device=DEVICE) / zoom, list(pictures.shape), False)
+    grid += functional.interpolate(bend, pictures.shape[2:], mode="bilinear").permute(0, 2, 3, 1)
+    moved = functional.grid_sample(pictures, grid, padding_mode="border", align_corners=False)
+    return moved.contiguous(memory_format=torch.channels_last)
 
 
 def augment(pictures: Tensor) -> Tensor:
-    """Varies colours, and greys, thresholds or blurs a few pictures, as a bot's filters would."""
-    pictures[:8] = 1 - pictures[:8]
-    pictures[8:16] = pictures[8:16, torch.randperm(3)]
+    """Bends the pictures a little, and changes their colours."""
+    n, reach = len(pictures), torch.tensor([0.025, 0.075], device=DEVICE)[:, None, None]
+    pictures = warp(pictures, 0.97 + 0.05 * around(n, 2, 1), reach * (around(n, 2, 1, 1) + around(n, 2, 2, 6)))
+    pictures[::2] = 1 - pictures[::2]
+    pictures[n // 4 :] = pictures[n // 4 :, torch.randperm(3)]
+    return pictures
+
+
+def filtered(pictures: Tensor) -> Tensor:
+    """Also greys, thresholds or blurs a few, as a bot's filters would."""
+    pictures = augment(pictures)
     grey = pictures[16:19].mean(1, keepdim=True)
     pictures[16:18] = grey[:2]
     pictures[18:19] = (grey[2:] > grey[2:].mean()).float()
     pictures[19:21] = functional.avg_pool2d(pictures[19:21], 3, 1, 1, count_include_pad=False)
     return pictures
+
+
+def roughen(pictures: Tensor) -> Tensor:
+    """Turns plain text into the simple CAPTCHAs that a bot could draw for itself: bent, coloured and noisy."""
+    n, reach = len(pictures), torch.tensor([0.07, 0.4], device=DEVICE)[:, None, None]
+    zoom = torch.cat([0.95 + 0.15 * around(n, 1, 1), 1.15 + 0.3 * around(n, 1, 1)], 1)
+    ink = 1 - warp(pictures[:, :1], zoom, reach * around(n, 2, 2, 7))
+    hollow = functional.avg_pool2d(ink[::4], 3, 1, 1)
+    ink[::4] = 4 * hollow * (1 - hollow)
+    contrast = around(n, 1, 1, 1).sign() * (0.45 + 0.25 * around(n, 3, 1, 1))
+    clouds = functional.interpolate(around(n, 3, 10, 30), ink.shape[2:], mode="bilinear")
+    noise = 0.3 * around(n, 1, 1, 1) * clouds + 0.2 * around(n, 1, 1, 1) * around(*ink.shape)
+    return (0.5 + contrast * (ink - 0.5) + noise).clamp(0, 1).contiguous(memory_format=torch.channels_last)
 
 
 def ctc_loss(logits: Tensor, answers: list[str], alphabet: str) -> Tensor:
@@ -67,39 +77,34 @@ def ctc_loss(logits: Tensor, answers: list[str], alphabet: str) -> Tensor:
 
 
 @torch.no_grad()
-def accuracy(model: nn.Module, samples: list[Sample], alphabet: str) -> float:
-    best = model.eval()(load(samples)).squeeze(2).argmax(1)
-    read = ["".join(alphabet[i - 1] for i in row.unique_consecutive() if i) for row in best]
-    return sum(text == answer for text, (_, answer) in zip(read, samples, strict=True)) / len(samples)
+def read(model: nn.Module, samples: list[Sample], alphabet: str) -> list[str]:
+    model.to(DEVICE)
+    rows = (row for some in batched(samples, BATCH, strict=False) for row in model(load([*some])).argmax(1))
+    return ["".join(alphabet[i - 1] for i in row.unique_consecutive().tolist() if i) for row in rows]
+
+
+def respell(model: nn.Module, old: str, new: str) -> None:
+    """Gives a reader another alphabet. It keeps what it knows of the characters that are in both."""
+    name, last = [*model.named_modules()][-1]
+    assert isinstance(last, nn.Conv2d)
+    fresh = nn.Conv2d(last.in_channels, 1 + len(new), 1)
+    for known, wanted in zip(last.parameters(), fresh.parameters(), strict=True):
+        for char in set(" " + old) & set(" " + new):
+            wanted.data[(" " + new).index(char)] = known.data[(" " + old).index(char)]
+    model.set_submodule(name, fresh)
 
 
 def train(
-    checkpoint: Path, model: nn.Module, steps: int, alphabet: str, samples: list[Sample], held: list[Sample]
+    model: nn.Module,
+    samples: list[Sample],
+    alphabet: str,
+    steps: int,
+    checkpoint: Path | None = None,
+    vary: Callable[[Tensor], Tensor] = augment,
 ) -> None:
-    """Trains the model in place. An interrupted run goes on from its checkpoint."""
-    model.to(memory_format=torch.channels_last)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, betas=(0.9, 0.98), fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 6e-3, steps, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
-    )
-    if checkpoint.exists():
-        loaders = (model.load_state_dict, optimiser.load_state_dict, schedule.load_state_dict)
-        for restore, state in zip(loaders, torch.load(checkpoint), strict=True):
-            restore(state)
-    started = time.monotonic()
-    for step in range(schedule.last_epoch + 1, steps + 1):
-        batch = random.sample(samples, BATCH)
-        loss = ctc_loss(model.train()(augment(load(batch))), [answer for _, answer in batch], alphabet).mean()
-        optimiser.zero_grad()
-        torch.autograd.backward(loss)
-        nn.utils.clip_grad_norm_(model.parameters(), 10)
-        optimiser.step()
-        schedule.step()
-        if step % 250 == 0:
-            elapsed = time.monotonic() - started
-            print(
-                f"{checkpoint.stem} step {step}: loss {loss:.2f}, reads {accuracy(model, held, alphabet):.1%}, {elapsed:.0f} s",
-                flush=True,
-            )
-            torch.save([part.state_dict() for part in (model, optimiser, schedule)], checkpoint)
-    checkpoint.unlink(missing_ok=True)
+    def loss(_done: float) -> Tensor:
+        batch = random.choices(samples, k=BATCH)
+        return ctc_loss(model(vary(load(batch))), [answer for _, answer in batch], alphabet).mean()
+
+    fit(model.to(DEVICE), loss, steps, 4e-3, checkpoint)
+    model.cpu()

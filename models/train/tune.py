@@ -5,13 +5,12 @@ from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
-from torch import nn
 
 from export import reader_graph
 from objectives import STATES
-from readers import PICTURE, READERS
-from recipe import own_weights, save_weights
-from train_reader import read_export, train
+from readers import ALPHABET, PICTURE, READERS
+from recipe import own_weights, read_export, save_weights
+from train_reader import respell, train
 
 
 def main() -> None:
@@ -24,18 +23,13 @@ def main() -> None:
     arguments = parser.parse_args()
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
-    model, classes = READERS[arguments.base](), 1 + len(arguments.alphabet)
+    model, weights = READERS[arguments.base](), arguments.out.with_suffix(".safetensors")
     model.load_state_dict(load_file(own_weights(arguments.base)))
-    name, last = [*model.named_modules()][-1]
-    assert isinstance(last, nn.Conv2d)
-    model.set_submodule(name, nn.Conv2d(last.in_channels, classes, 1))
-    samples, weights = read_export(arguments.export), arguments.out.with_suffix(".safetensors")
-    train(
-        arguments.out.with_suffix(".pt"), model, arguments.steps, arguments.alphabet, samples, samples[:100]
-    )
+    respell(model, ALPHABET, arguments.alphabet)
+    train(model, read_export(arguments.export), arguments.alphabet, arguments.steps, arguments.out.with_suffix(".pt"))
     save_weights(model, weights)
     g, nodes = reader_graph(model, weights, arguments.alphabet)
-    g.save(arguments.out, {"image": PICTURE, "target": (STATES, classes)}, nodes)
+    g.save(arguments.out, {"image": PICTURE, "target": (STATES, 1 + len(arguments.alphabet))}, nodes)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from backprop import differentiate
 from export import export_forward, finish, probe
 from graph import Graph
 from listeners import DIGITS, LISTENERS, PATCH, RATE
-from recipe import WORK, Recipe, hub_weights, own_weights, pin, save_weights
+from recipe import WORK, Recipe, hub_weights, own_weights, pin, read_export, sample, save_weights
 from train_listener import intercept, load, record, train
 
 STEPS = 1200
@@ -24,7 +24,7 @@ def build_listener(name: str, retrain: bool) -> None:
             record(takes)
         train(model, load(takes), STEPS)
         if name == "listener-adaptive":
-            train(model, intercept(WORK / "clips"), STEPS)
+            train(model, intercept(read_export(sample("clips", "--kind audio --count 300"))), STEPS)
         save_weights(model, weights)
     model.load_state_dict(load_file(weights))
     g = Graph(weights)
