@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net"
 	"os"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -31,6 +32,8 @@ func (a *app) serveCommand() *cobra.Command {
 				return err
 			}
 			s.Refill = !noRefill
+			// The gate's heap is a few megabytes, so at the usual pace it would be collected all the time.
+			debug.SetGCPercent(300)
 			result := object{"url": "http://" + listener.Addr().String()}
 			if h.Config.Admin.Listen != "" {
 				if s.Admin, err = new(net.ListenConfig).Listen(ctx, "tcp", h.Config.Admin.Listen); err != nil {

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/binary"
 	"fmt"
+	"runtime"
 )
 
 // maxGroup bounds how long one transaction keeps other processes waiting.
@@ -44,6 +45,8 @@ func (l *Ledger) commitLoop() {
 		case <-l.closing:
 			return
 		}
+		// Handlers that are ready to run may have writes too. With none, this costs nothing.
+		runtime.Gosched()
 		for waiting := true; waiting && len(group) < maxGroup; {
 			select {
 			case next := <-l.writes:
@@ -76,7 +79,7 @@ func (l *Ledger) transact(ctx context.Context, c change) error {
 		return err
 	}
 	var commits uint64
-	if err := tx.QueryRowContext(ctx, "UPDATE state SET commits = commits + 1 RETURNING commits").Scan(&commits); err != nil {
+	if err := l.countCommit(ctx, tx).Scan(&commits); err != nil {
 		return err
 	}
 	// The commit point. A crash before it loses changes that nobody was told of.
@@ -87,4 +90,11 @@ func (l *Ledger) transact(ctx context.Context, c change) error {
 	}
 	_, err = l.mark.WriteAt(binary.BigEndian.AppendUint64(nil, commits), 0)
 	return err
+}
+
+func (l *Ledger) countCommit(ctx context.Context, tx *sql.Tx) *sql.Row {
+	if l.count == nil { // the first transaction makes the tables, so nothing can be prepared before it
+		return tx.QueryRowContext(ctx, countQuery)
+	}
+	return tx.StmtContext(ctx, l.count).QueryRowContext(ctx)
 }

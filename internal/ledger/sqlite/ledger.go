@@ -29,8 +29,9 @@ func (l *Ledger) Term(lifetime time.Duration) ledger.Term {
 const (
 	claimQuery = `INSERT INTO claims SELECT ?1, ?2, ?3 FROM state WHERE tick < ?1
 		ON CONFLICT DO UPDATE SET term = term WHERE holder = ?3`
-	addQuery  = `INSERT INTO counters VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET value = value + ?3, term = ?4`
-	readQuery = `SELECT counters.key, name, counters.value FROM json_each(?) AS wanted CROSS JOIN counters ON counters.key = wanted.value`
+	countQuery = `UPDATE state SET commits = commits + 1 RETURNING commits`
+	addQuery   = `INSERT INTO counters VALUES (?1, ?2, ?3, ?4) ON CONFLICT DO UPDATE SET value = value + ?3, term = ?4`
+	readQuery  = `SELECT counters.key, name, counters.value FROM json_each(?) AS wanted CROSS JOIN counters ON counters.key = wanted.value`
 )
 
 // Claim gives key to its first holder.

@@ -44,7 +44,7 @@ type Ledger struct {
 	closing chan struct{}
 	writer  sync.WaitGroup
 
-	claim, add, read *sql.Stmt
+	claim, add, read, count *sql.Stmt
 }
 
 // Open opens or makes the ledger at path. The file at markPath belongs outside
@@ -82,7 +82,7 @@ func (l *Ledger) open(ctx context.Context, markPath string) (err error) {
 	if err == nil { // only now, so that a crash cannot hide a restore
 		err = current.writePlace(l.mark)
 	}
-	for statement, query := range map[**sql.Stmt]string{&l.claim: claimQuery, &l.add: addQuery, &l.read: readQuery} {
+	for statement, query := range map[**sql.Stmt]string{&l.claim: claimQuery, &l.add: addQuery, &l.read: readQuery, &l.count: countQuery} {
 		if err == nil {
 			*statement, err = l.db.PrepareContext(ctx, query)
 		}
@@ -136,5 +136,5 @@ func prepareTables(ctx context.Context, tx *sql.Tx) (err error) {
 func (l *Ledger) Close() error {
 	close(l.closing)
 	l.writer.Wait()
-	return errors.Join(l.claim.Close(), l.add.Close(), l.read.Close(), l.db.Close(), l.mark.Close())
+	return errors.Join(l.claim.Close(), l.add.Close(), l.read.Close(), l.count.Close(), l.db.Close(), l.mark.Close())
 }
