@@ -64,13 +64,13 @@ func (s *screen) pass(drafts []draft) (due []draft, err error) {
 }
 
 // read returns the drafts that the seasoned reader gets right, if it is asked, or that another gets
-// nearly right, bare, grey or blurred. What one reader misses by a character, another often reads.
+// nearly right, thresholded, bare, grey or blurred. What one reader misses by a character, another often reads.
 func (s *screen) read(left []draft, seasoned bool) (read []draft, err error) {
 	bare := func(picture *image.RGBA) *image.RGBA { return picture }
 	if seasoned {
 		left, read, err = sift(left, read, s.readers[:1], bare, 0)
 	}
-	for _, clean := range []func(*image.RGBA) *image.RGBA{bare, filter.Grey, filter.Gaussian} {
+	for _, clean := range []func(*image.RGBA) *image.RGBA{filter.Otsu, bare, filter.Grey, filter.Gaussian} {
 		if err == nil {
 			left, read, err = sift(left, read, s.readers[1:], clean, 1)
 		}
