@@ -1,19 +1,20 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"crypto/rand"
+	"encoding/json/v2"
 	"errors"
 	"fmt"
 	"maps"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/spf13/cobra"
 
 	"gestalt/generator/text"
 	"gestalt/internal/batch"
@@ -83,13 +84,13 @@ func (b *gateBench) gate(ctx context.Context, name, limits string, batches, coun
 		return nil, err
 	}
 	b.homes = append(b.homes, h)
-	s, _, err := site.New("bench", site.Settings{Hosts: []string{"example.com"}})
+	s, secret, err := site.New("bench", site.Settings{Hosts: []string{"example.com"}})
 	if err != nil {
 		return nil, err
 	}
 	server := exec.CommandContext(ctx, b.program, "serve", "--home", dir, "--listen", "127.0.0.1:0", "--no-refill")
 	server.Env = append(os.Environ(), "GESTALT_LIMITS="+limits)
-	return &contender{name: name, sitekey: s.Sitekey, server: server}, errors.Join(s.Create(ctx, h.Store), b.publish(ctx, h, batches, count))
+	return &contender{name: name, sitekey: s.Sitekey, secret: secret, server: server}, errors.Join(s.Create(ctx, h.Store), b.publish(ctx, h, batches, count))
 }
 
 func (b *gateBench) besidePeers(ctx context.Context, rounds int) error {
@@ -100,7 +101,7 @@ func (b *gateBench) besidePeers(ctx context.Context, rounds int) error {
 	}
 	var all []*contender
 	for _, name := range slices.Sorted(maps.Keys(peerGates())) {
-		all = append(all, &contender{name: name, server: exec.CommandContext(ctx, self, "gate", "peer", name)})
+		all = append(all, &contender{name: name, server: exec.CommandContext(ctx, self, "bench", "peer", name)})
 	}
 	peers := len(all)
 	for _, limits := range []string{"off", "on"} {
@@ -132,39 +133,68 @@ func (b *gateBench) byPoolSize(ctx context.Context, rounds int) error {
 	return race(ctx, "By the size of the pool", rounds, solves, 1, small, whole, split)
 }
 
-func gateCommand() *cobra.Command {
-	var rounds int
-	var only string
-	command := experiment("gate PROGRAM", "Time a build of gestalt's gate beside the Go peers, and with a pool of 1,000,000 (Linux)", func(ctx context.Context, args []string) (err error) {
-		b := &gateBench{program: args[0]}
-		parts := map[string]func(context.Context, int) error{"peers": b.besidePeers, "pool": b.byPoolSize}
-		if only != "" && parts[only] == nil || rounds < 1 {
-			return errors.New("--only takes peers or pool, and --rounds 1 or more")
+// byRoute times each route with one client, so that none waits for another.
+func (b *gateBench) byRoute(ctx context.Context, _ int) error {
+	const visits = 300
+	c, err := b.gate(ctx, "Gestalt", "on", 1, 4*visits)
+	if err != nil {
+		return err
+	}
+	defer c.stop()
+	if err := c.start(ctx); err != nil {
+		return err
+	}
+	client, err := c.dial(ctx)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	var reply struct{ Token, URL, Response string }
+	times := map[string][]time.Duration{}
+	call := func(route, rest, body string) {
+		started, got := time.Now(), []byte(nil)
+		if method, path, _ := strings.Cut(route, " "); err == nil {
+			got, err = client.call(method, path+rest, body)
 		}
-		if b.dir, err = os.MkdirTemp("", "gestalt-gate-"); err != nil {
+		if times[route] = append(times[route], time.Since(started)); err == nil && strings.HasPrefix(route, "POST") {
+			err = json.Unmarshal(got, &reply, json.MatchCaseInsensitiveNames(true))
+		}
+	}
+	for i := 0; i < visits && err == nil; i++ {
+		client.visitor = fmt.Sprintf("2001:%x::1", i)
+		call("GET /healthz", "", "")
+		call("GET /api.js", "", "")
+		call("POST /v1/challenge", "", `{"sitekey":"`+c.sitekey+`"}`)
+		call("GET /c/", path.Base(reply.URL), "")
+		call("POST /v1/renew", "", `{"token":"`+reply.Token+`"}`)
+		call("POST /v1/answer", "", `{"token":"`+reply.Token+`","answer":"`+statetest.Answer+`"}`)
+		if call("POST /siteverify", "?secret="+c.secret+"&response="+reply.Response, ""); err == nil && !bytes.Contains(client.body.Bytes(), []byte(`"success":true`)) {
+			err = fmt.Errorf("a good pass got %s", &client.body)
+		}
+	}
+	table("Each route, with one client", "route", "median", "p99")
+	for _, route := range slices.Sorted(maps.Keys(times)) {
+		row(route, quantile(times[route], 0.5).Round(10*time.Microsecond), quantile(times[route], 0.99).Round(10*time.Microsecond))
+	}
+	return err
+}
+
+// onFiller runs one of the gate's benchmarks.
+func (b *benchmark) onFiller(part func(*gateBench, context.Context, int) error) func(context.Context) error {
+	return func(ctx context.Context) (err error) {
+		g := &gateBench{program: b.program}
+		if g.dir, err = os.MkdirTemp(b.dir, "gate"); err != nil {
 			return err
 		}
-		defer func() {
-			for _, h := range b.homes {
-				err = errors.Join(err, h.Close())
-			}
-			err = errors.Join(err, os.RemoveAll(b.dir))
-		}()
 		for range fillerBundles {
 			bundle := make([]byte, fillerSize)
 			rand.Read(bundle)
-			b.filler = append(b.filler, challenge.New(text.Question(), challenge.Answer{Typed: statetest.Answer}, bundle, ".jpg"))
+			g.filler = append(g.filler, challenge.New(text.Question(), challenge.Answer{Typed: statetest.Answer}, bundle, ".jpg"))
 		}
-		for _, name := range slices.Sorted(maps.Keys(parts)) {
-			if err == nil && (only == "" || only == name) {
-				err = parts[name](ctx, rounds)
-			}
+		err = part(g, ctx, b.rounds)
+		for _, h := range g.homes {
+			err = errors.Join(err, h.Close())
 		}
 		return err
-	})
-	command.Example = "  go install ./cmd/gestalt && go run ./research gate gestalt"
-	command.Flags().IntVar(&rounds, "rounds", 9, "how many turns each server gets")
-	command.Flags().StringVar(&only, "only", "", "run one part: peers or pool")
-	command.AddCommand(peerGateCommand())
-	return command
+	}
 }

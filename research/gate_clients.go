@@ -77,8 +77,8 @@ func (c *client) solve(sitekey string) error {
 
 // A contender is a server in a process of its own, with its timings.
 type contender struct {
-	name, sitekey string
-	server        *exec.Cmd
+	name, sitekey, secret string
+	server                *exec.Cmd
 	// before, if it is set, runs ahead of each round.
 	before  func() error
 	address string

@@ -38,7 +38,7 @@ func main() {
 		l.paper000Command(), l.paper001Command(), l.paper002Command(), l.paper003Command(),
 		l.peersCommand(), l.stylePathsCommand(),
 		l.mooneyCommand(),
-		gateCommand(),
+		l.benchCommand(), curvesCommand(),
 	)
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	err := root.ExecuteContext(ctx)

@@ -11,10 +11,12 @@ import (
 	"github.com/kovidgoyal/imaging"
 )
 
-// python runs a script of models/train, and returns what it printed.
-func python(ctx context.Context, script ...string) (string, error) {
-	command := exec.CommandContext(ctx, "uv", append([]string{"run", "--quiet"}, script...)...)
+// python has uv run a script in models/train, and returns what it printed.
+func python(ctx context.Context, arguments ...string) (string, error) {
+	command := exec.CommandContext(ctx, "uv", append([]string{"run", "--quiet"}, arguments...)...)
 	command.Dir, command.Stderr = "models/train", os.Stderr
+	// Without these, glibc hands each large tensor back to the kernel, which would slow PyTorch by a third.
+	command.Env = append(os.Environ(), "PYTHONPATH=.", "MALLOC_MMAP_THRESHOLD_=4000000000", "MALLOC_TRIM_THRESHOLD_=4000000000")
 	printed, err := command.Output()
 	return string(printed), err
 }

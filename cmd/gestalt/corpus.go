@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -36,7 +35,10 @@ func (a *app) corpusCommand() *cobra.Command {
 				return err
 			}
 			var page bytes.Buffer
-			return errors.Join(report.HTML(&page), os.WriteFile(html, page.Bytes(), 0o600))
+			if err := report.HTML(&page); err != nil {
+				return err
+			}
+			return os.WriteFile(html, page.Bytes(), 0o600)
 		}),
 	}
 	check.Flags().StringVar(&html, "html", "", "also write a gallery to this `file`, from which pictures can be left out")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"math"
 	"os"
 	"slices"
@@ -82,7 +83,7 @@ func (c Course) Run(ctx context.Context, job generator.Job) (Result, error) {
 }
 
 // learn yields a point at 10, 30, 100, 300 and so on samples, until the bot gets through or has had the most.
-func (b Bot) learn(ctx context.Context, pupil solver.Pupil, exam []challenge.Challenge, most int) func(func(Point, error) bool) {
+func (b Bot) learn(ctx context.Context, pupil solver.Pupil, exam []challenge.Challenge, most int) iter.Seq2[Point, error] {
 	return func(yield func(Point, error) bool) {
 		pupil.Forget()
 		each := max(1, len(exam[0].Options)+len(exam[0].References))

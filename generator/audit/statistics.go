@@ -1,13 +1,13 @@
 package audit
 
 import (
-	"cmp"
 	"math"
 	"math/big"
 	"slices"
 	"strconv"
 	"strings"
 
+	"gestalt/generator/kind"
 	"gestalt/generator/solver"
 	"gestalt/internal/challenge"
 )
@@ -112,13 +112,12 @@ func auc(outcomes []outcome) *float64 {
 	var wins, pairs float64
 	for _, o := range outcomes {
 		for _, group := range o.Groups {
-			for _, target := range group.Options {
-				for _, decoy := range group.Options {
-					if o.scores != nil && slices.Contains(o.Answer.Picked, target) && !slices.Contains(o.Answer.Picked, decoy) {
-						wins, pairs = wins+float64(1+cmp.Compare(o.scores[target], o.scores[decoy]))/2, pairs+1
-					}
-				}
+			var scores []float64
+			for i := 0; o.scores != nil && i < len(group.Options); i++ {
+				scores = append(scores, o.scores[group.Options[i]])
 			}
+			right, all := kind.Order(scores, func(i int) bool { return slices.Contains(o.Answer.Picked, group.Options[i]) })
+			wins, pairs = wins+right, pairs+all
 		}
 	}
 	if pairs == 0 {

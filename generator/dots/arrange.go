@@ -146,16 +146,13 @@ func offCentre(spot image.Point) float64 {
 // balanced drops the most central answers, until dots on the object are hardly nearer the middle than the rest.
 func balanced(spots []image.Point, answers []set) []set {
 	const maxAUC = 0.55
+	var nearness []float64
+	for _, spot := range spots {
+		nearness = append(nearness, -offCentre(spot))
+	}
 	auc, total := map[set]float64{}, 0.0
 	for _, answer := range answers {
-		var nearer, pairs float64
-		for on := range spots {
-			for off := range spots {
-				if answer.has(on) && !answer.has(off) {
-					nearer, pairs = nearer+plane.Bit[float64](offCentre(spots[on]) < offCentre(spots[off])), pairs+1
-				}
-			}
-		}
+		nearer, pairs := kind.Order(nearness, answer.has)
 		auc[answer], total = nearer/pairs, total+nearer/pairs
 	}
 	slices.SortStableFunc(answers, func(a, b set) int { return cmp.Compare(auc[a], auc[b]) })

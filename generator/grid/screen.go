@@ -89,16 +89,7 @@ func (s *screen) seenThrough(drafts []*draft) (again []*draft, _ error) {
 		if err != nil {
 			return nil, err
 		}
-		var right, pairs float64
-		for _, target := range d.answer {
-			for decoy, score := range scores {
-				if !slices.Contains(d.answer, decoy) {
-					if pairs++; scores[target] > score {
-						right++
-					}
-				}
-			}
-		}
+		right, pairs := kind.Order(scores, func(tile int) bool { return slices.Contains(d.answer, tile) })
 		if right > nearly*pairs || right == 0 {
 			again = append(again, d)
 		}

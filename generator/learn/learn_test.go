@@ -1,12 +1,15 @@
 package learn
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
 	"gestalt/generator/kind"
+	"gestalt/internal/must"
 )
 
 // corners returns points near the corners of a square. class gives each corner's.
@@ -49,5 +52,30 @@ func TestTheProbeLearnsARareClass(t *testing.T) {
 	e := corners([]int{200, 5}, func(corner int) int { return corner })
 	if probe := Probe(e); recall(probe, e, 0) < 0.95 || recall(probe, e, 1) < 1 {
 		t.Errorf("it knows %.2f and %.2f", recall(probe, e, 0), recall(probe, e, 1))
+	}
+}
+
+func TestMatchFindsWhatAQueryAsksForAmongLouderFeatures(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	// The right option holds the query backwards, beside noise that is ten times as loud.
+	option := func(query []float64) []float64 {
+		return []float64{query[1], query[0], 10 * r.NormFloat64(), 10 * r.NormFloat64()}
+	}
+	query := func() []float64 { sin, cos := math.Sincos(r.Float64() * 2 * math.Pi); return []float64{sin, cos} }
+	var pairs []Pair
+	var options [][]float64
+	for range 2000 {
+		q := query()
+		right, wrong := option(q), option(query())
+		pairs, options = append(pairs, Pair{q, floats.SubTo(make([]float64, 4), right, wrong)}), append(options, right, wrong)
+	}
+	key, wins := must.Get(Match(pairs, options)), 0
+	for range 200 {
+		if q := query(); floats.Dot(key(q), option(q)) > floats.Dot(key(q), option(query())) {
+			wins++
+		}
+	}
+	if wins < 175 {
+		t.Errorf("%d of 200", wins)
 	}
 }

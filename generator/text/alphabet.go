@@ -7,9 +7,9 @@ import (
 )
 
 // Alphabet holds at most one character of each group that people mix up:
-// 0 O Q D, 1 I L, 2 Z, 4 A, 5 S, 6 G, 7 T, 8 B, E F, K X, P R, U V. The readers in
+// 0 O Q D, 1 I L, 2 Z, 4 A, 5 S, 6 G, 7 T, 8 B, E F, H N, K X, P R, U V. The readers in
 // models/train are trained on this order.
-const Alphabet ctc.Alphabet = "ACEHJKMNRUWY23679"
+const Alphabet ctc.Alphabet = "ACEHJKMRUWY23679"
 
 // maxLikeness is the largest overlap (intersection over union) that two
 // characters of one font may have.

@@ -1,7 +1,7 @@
 package text
 
 // outsideShare is the part of its noise that a strip keeps outside the letters, and on their outline.
-const outsideShare = 0.4
+const outsideShare = 0.26
 
 // confine leaves all of reach only inside the letters. Much noise on an outline redraws
 // the letter, a J as a U, and fools people as well as readers. With none there, a

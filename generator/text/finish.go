@@ -28,7 +28,7 @@ type finish struct {
 func finishes() []finish {
 	return []finish{
 		{solid, 1}, {block, 1}, {echo, 1}, {swollen, 0.75}, {beads, 0.7}, {relief, 0.95},
-		{inlaid, 1}, {hollow, 1}, {hatched, 1}, {flipped, 0.85},
+		{inlaid, 1}, {hollow, 1}, {hatched, 0.8}, {flipped, 0.85},
 	}
 }
 
@@ -92,7 +92,7 @@ func beads(r kind.Rand, s shapes) tone {
 	return func(x, y float64) float32 {
 		u, v := (cos*x+sin*y)/pitch, (cos*y-sin*x)/pitch
 		u, v = u-math.Round(u), v-math.Round(v)
-		return 1.15 * step(pitch * (0.08 + 0.47*float64(s.cover.At(x, y)) - math.Sqrt(u*u+v*v)))
+		return 1.15 * step(pitch*(0.08+0.47*float64(s.cover.At(x, y))-math.Sqrt(u*u+v*v)))
 	}
 }
 

@@ -29,7 +29,7 @@ func drawLook(r kind.Rand, faces []typeface, fields []*texture.Field) look {
 		faces:    r.Some(faces, 8),
 		fields:   r.Some(fields, 12),
 		finishes: r.Some(finishes(), 3),
-		tilt:     r.Between(0.2, 0.38),
+		tilt:     r.Between(0.18, 0.32),
 		sizes:    r.Between(0.05, 0.15),
 		lift:     r.Between(0.1, 0.35),
 		gap:      r.Between(0.1, 0.16),
@@ -98,7 +98,7 @@ func (l look) drawPanels(r kind.Rand, letters []outline, s shapes) []panel {
 	shade := r.Pick([]float64{-1, 1})
 	for i, last := range append(lasts, len(letters)-1) {
 		fields, finish := r.Some(l.fields, 2), r.Pick(l.finishes)
-		middle := 0.5 + shade*r.Between(0.13, 0.19)
+		middle := 0.5 + shade*r.Between(0.11, 0.17)
 		shade = -shade
 		offset := r.Pick([]float64{-0.5, 0.5}) * l.contrast * r.Between(1, 1.2)
 		_, edge := bounds(letters[last])

@@ -11,9 +11,12 @@ import (
 
 	"golang.org/x/image/font/gofont/gobold"
 
+	"gestalt/generator/filter"
 	"gestalt/generator/kind"
+	"gestalt/generator/texture"
 	"gestalt/internal/assets/assetstest"
 	"gestalt/internal/must"
+	"gestalt/models"
 )
 
 func defaultFaces(t *testing.T) []typeface {
@@ -21,7 +24,7 @@ func defaultFaces(t *testing.T) []typeface {
 }
 
 func TestTheAlphabetHasNoPairThatPeopleConfuse(t *testing.T) {
-	for group := range strings.FieldsSeq("0OQD 1IL 2Z 4A 5S 6G 7T 8B EF KX PR UV") {
+	for group := range strings.FieldsSeq("0OQD 1IL 2Z 4A 5S 6G 7T 8B EF HN KX PR UV") {
 		if strings.IndexAny(string(Alphabet), group) != strings.LastIndexAny(string(Alphabet), group) {
 			t.Errorf("it has two of %s", group)
 		}
@@ -30,8 +33,8 @@ func TestTheAlphabetHasNoPairThatPeopleConfuse(t *testing.T) {
 	if len(faces) < 20 || strings.ToUpper(string(Alphabet)) != string(Alphabet) {
 		t.Errorf("%d fonts, alphabet %s", len(faces), Alphabet)
 	}
-	faces[0]['H'] = faces[0]['N']
-	if pair, likeness := faces[0].closestPair(); string(pair[:]) != "HN" || likeness <= maxLikeness {
+	faces[0]['H'] = faces[0]['M']
+	if pair, likeness := faces[0].closestPair(); string(pair[:]) != "HM" || likeness <= maxLikeness {
 		t.Errorf("equal shapes gave %c, %v", pair, likeness)
 	}
 }
@@ -48,6 +51,28 @@ func TestTheWidestAnswerStaysInsideThePicture(t *testing.T) {
 			if box := image.Rect(int(low.x), int(low.y), int(high.x), int(high.y)); !box.In(inside) || box.Dy() < 30 {
 				t.Fatalf("the letters cover %v", box)
 			}
+		}
+	}
+}
+
+func TestEveryFinishIsReadWithoutColour(t *testing.T) {
+	reader := must.Get(must.Get(models.Open(t.Context(), assetstest.Cache(t), models.CPU)).Forward(t.Context(), "reader-recurrent"))
+	defer reader.Close()
+	r, faces := kind.NewRand([32]byte{}), defaultFaces(t)
+	fields := texture.Procedural(r, 12)
+	for i, f := range finishes() {
+		right := 0
+		for range 10 {
+			l := drawLook(r, faces, fields)
+			l.finishes = []finish{f}
+			w := l.drawWord(r)
+			grey := filter.Grey(l.render(r, w, make([]float32, width*height)))
+			if Alphabet.Decode(must.Get(reader.Run(models.FromPictures(grey))).Data) == w.answer {
+				right++
+			}
+		}
+		if right < 7 {
+			t.Errorf("finish %d: %d of 10 were read in grey", i, right)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func Kind() kind.Kind {
 		Renderers:  []models.Name{stylist.Net},
 		Models:     []models.Name{models.ReaderStrided, models.ReaderResidual, "reader-pooled", "reader-seasoned"},
 		Screens:    []models.Name{"reader-dense", "reader-recurrent", "reader-mixer"},
-		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 100, Rounds: 7},
+		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 116, Rounds: 7},
 		PaperNoise: kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
 		PerCall:    map[models.Device]int{models.CPU: 2, models.CUDA: 256},
 	}

@@ -15,6 +15,7 @@ import (
 
 	"gestalt/internal/batch"
 	"gestalt/internal/challenge"
+	"gestalt/internal/pause"
 	"gestalt/internal/quota"
 	"gestalt/internal/site"
 	"gestalt/internal/state"
@@ -39,10 +40,8 @@ func Prove(ctx context.Context, s state.State, url, kind string) (err error) {
 	}
 	// A new distribution's name, and a new site, take a moment to be known.
 	for attempt := range 6 {
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(time.Duration(attempt*attempt) * time.Second):
+		if err := pause.For(ctx, time.Duration(attempt*attempt)*time.Second); err != nil {
+			return err
 		}
 		if err = (visitor{ctx, url}).solve(s, temporary.Sitekey, secret); err == nil {
 			return nil

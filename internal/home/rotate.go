@@ -8,6 +8,7 @@ import (
 
 	"gestalt/internal/batch"
 	"gestalt/internal/keys"
+	"gestalt/internal/pause"
 	"gestalt/internal/state"
 )
 
@@ -64,10 +65,8 @@ func (h *Home) publishKeys(ctx context.Context, gate keys.Gate) error {
 		if err := h.Announce(ctx); err != nil {
 			return err
 		}
-		select {
-		case <-ctx.Done():
-			return ctx.Err()
-		case <-time.After(h.Poll()):
+		if err := pause.For(ctx, h.Poll()); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -11,6 +11,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/aws"
 	awsbatch "github.com/aws/aws-sdk-go-v2/service/batch"
 	"github.com/aws/aws-sdk-go-v2/service/batch/types"
+
+	"gestalt/internal/pause"
 )
 
 // A Queue is one source of machines.
@@ -139,10 +141,8 @@ func (c Client) Follow(ctx context.Context, queue Queue, order Order, report fun
 				return found[0], nil
 			}
 		}
-		select {
-		case <-ctx.Done():
-			return Job{}, ctx.Err()
-		case <-time.After(wait):
+		if err := pause.For(ctx, wait); err != nil {
+			return Job{}, err
 		}
 	}
 }

@@ -19,6 +19,7 @@ import (
 
 	"gestalt/internal/batch"
 	"gestalt/internal/home"
+	"gestalt/internal/pause"
 	"gestalt/internal/site"
 	"gestalt/internal/state"
 )
@@ -48,7 +49,7 @@ func Run(ctx context.Context, h *home.Home, log *slog.Logger) {
 		checkEvery = time.Minute
 	}
 	var busy sync.Map
-	for k := (keeper{home: h}); ctx.Err() == nil; sleep(ctx, checkEvery) {
+	for k := (keeper{home: h}); ctx.Err() == nil; _ = pause.For(ctx, checkEvery) {
 		// A kind that finishes after this point may be missing from the reading.
 		wasBusy := maps.Collect(busy.Range)
 		orders, err := k.check(ctx, time.Now())
@@ -63,7 +64,7 @@ func Run(ctx context.Context, h *home.Home, log *slog.Logger) {
 				log.Info("refilling", "kind", o.Kind, "count", o.Count)
 				if err := o.Generate(ctx, h.Dir); err != nil {
 					report("refilling "+o.Kind, err)
-					sleep(ctx, 20*time.Second)
+					_ = pause.For(ctx, 20*time.Second) // the loop sees an ended context
 				}
 			})
 		}
@@ -123,13 +124,6 @@ func (k *keeper) discardHalfBatches(ctx context.Context, now time.Time) error {
 		}
 	}
 	return err
-}
-
-func sleep(ctx context.Context, d time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(d):
-	}
 }
 
 // Generate runs this program again, at low priority, to fill the order in a home.

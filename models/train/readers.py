@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 # The same order as Alphabet in generator/text. Class 0 is the CTC blank.
-ALPHABET = "ACEHJKMNRUWY23679"
+ALPHABET = "ACEHJKMRUWY23679"
 CLASSES = len(ALPHABET) + 1
 PICTURE = (3, 80, 240)
 

@@ -124,5 +124,5 @@ def train(model: nn.Module, corpus: Corpus, steps: int) -> None:
 
 @torch.no_grad()
 def listen(model: nn.Module, corpus: Corpus) -> list[str]:
-    clips = corpus.patches.split(LENGTH)
+    clips = corpus.patches.reshape(-1, LENGTH, 1, BANDS, FRAMES)
     return ["".join(map(str, model(levels(clip)).flatten(1).argmax(1).tolist())) for clip in clips]

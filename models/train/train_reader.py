@@ -38,7 +38,9 @@ def warp(pictures: Tensor, zoom: Tensor, bend: Tensor) -> Tensor:
 def augment(pictures: Tensor) -> Tensor:
     """Bends the pictures a little, and changes their colours."""
     n, reach = len(pictures), torch.tensor([0.025, 0.075], device=DEVICE)[:, None, None]
-    pictures = warp(pictures, 0.97 + 0.05 * around(n, 2, 1), reach * (around(n, 2, 1, 1) + around(n, 2, 2, 6)))
+    pictures = warp(
+        pictures, 0.97 + 0.05 * around(n, 2, 1), reach * (around(n, 2, 1, 1) + around(n, 2, 2, 6))
+    )
     pictures[::2] = 1 - pictures[::2]
     pictures[n // 4 :] = pictures[n // 4 :, torch.randperm(3)]
     return pictures

@@ -26,7 +26,13 @@ def main() -> None:
     model, weights = READERS[arguments.base](), arguments.out.with_suffix(".safetensors")
     model.load_state_dict(load_file(own_weights(arguments.base)))
     respell(model, ALPHABET, arguments.alphabet)
-    train(model, read_export(arguments.export), arguments.alphabet, arguments.steps, arguments.out.with_suffix(".pt"))
+    train(
+        model,
+        read_export(arguments.export),
+        arguments.alphabet,
+        arguments.steps,
+        arguments.out.with_suffix(".pt"),
+    )
     save_weights(model, weights)
     g, nodes = reader_graph(model, weights, arguments.alphabet)
     g.save(arguments.out, {"image": PICTURE, "target": (STATES, 1 + len(arguments.alphabet))}, nodes)
