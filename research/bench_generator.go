@@ -114,8 +114,14 @@ func (b *benchmark) pipelines(ctx context.Context) error {
 func (b *benchmark) commands(ctx context.Context) error {
 	table("Commands, from start to end", "command", "time", "memory")
 	lines := [][]string{
-		{"--help"}, {"init"}, {"site", "add", "shop", "--host", "example.com"}, {"generate", "--kind", "text", "--count", "10"},
-		{"site", "list"}, {"status"}, {"batch", "list"}, {"audit", "--kind", "text", "--count", "100"},
+		{"--help"},
+		{"init"},
+		{"site", "add", "shop", "--host", "example.com"},
+		{"generate", "--kind", "text", "--count", "10"},
+		{"site", "list"},
+		{"status"},
+		{"batch", "list"},
+		{"audit", "--kind", "text", "--count", "100"},
 	}
 	if b.objects != "" {
 		lines = append(lines, []string{"corpus", "check", b.objects})

@@ -43,7 +43,7 @@ type siteFlags struct {
 func (f *siteFlags) add(command *cobra.Command) {
 	f.set = command.Flags()
 	f.set.StringSliceVar(&f.Hosts, "host", nil, "a `host` whose pages show the widget; repeat it for more")
-	f.set.StringSliceVar(&f.Kinds, "kind", nil, "a `kind` that the site takes; repeat it for more (default all but mooney and dots)")
+	f.set.StringSliceVar(&f.Kinds, "kind", nil, "a `kind` that the site takes; repeat it for more (default text and style, and grid on localhost)")
 	f.set.StringVar(&f.Mode, "mode", "puzzle", "puzzle, or auto for proof of work alone unless a network misbehaves")
 	f.set.BoolVar(&f.audio, "audio", true, "offer an audio challenge; --audio=false turns it off")
 	f.set.StringVar(&f.HelpURL, "help-url", "", "a `link` for people who can neither see nor hear a challenge")

@@ -1,6 +1,7 @@
 package kind
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -26,14 +27,19 @@ func (o Options) OpenScreens(ctx context.Context) (sessions []*models.Session, e
 }
 
 // A Tally counts a screen's tries. It is safe for concurrent use.
-type Tally struct{ tried, solved atomic.Int64 }
+type Tally struct {
+	// Patience is how many tries one challenge may take on average. If it is 0, ten.
+	Patience      int64
+	tried, solved atomic.Int64
+}
 
-// Add returns [ErrNotHard] once nine tenths of at least 60 tries were solved.
+// Add returns [ErrNotHard] once that is exceeded, over at least six times as many tries.
 func (t *Tally) Add(solved bool) error {
 	if solved {
 		t.solved.Add(1)
 	}
-	if tried, solved := t.tried.Add(1), t.solved.Load(); tried >= 60 && 10*solved > 9*tried {
+	patience := cmp.Or(t.Patience, 10)
+	if tried, solved := t.tried.Add(1), t.solved.Load(); tried >= 6*patience && patience*(tried-solved) < tried {
 		return fmt.Errorf("%w: the screen solved %d of %d; try other fonts, styles or photos", ErrNotHard, solved, tried)
 	}
 	return nil

@@ -21,14 +21,22 @@ type tone func(x, y float64) float32
 // brightness alone, so that nobody has to tell colours apart.
 type finish struct {
 	draw func(r kind.Rand, s shapes) tone
-	// bears is the share of ε through which people can still read it.
+	// bears is the share of the noise through which people can still read it.
 	bears float32
 }
 
 func finishes() []finish {
 	return []finish{
-		{solid, 1}, {block, 1}, {echo, 1}, {swollen, 0.75}, {beads, 0.7}, {relief, 0.95},
-		{inlaid, 1}, {hollow, 1}, {hatched, 0.8}, {flipped, 0.85},
+		{solid, 1},
+		{block, 1},
+		{echo, 1},
+		{swollen, 0.75},
+		{beads, 0.7},
+		{relief, 0.95},
+		{inlaid, 1},
+		{hollow, 1},
+		{hatched, 0.8},
+		{flipped, 0.85},
 	}
 }
 

@@ -76,10 +76,10 @@ func coverOf(letters ...outline) plane.Plane {
 	return plane.New(width, height).Map(func(i int, _ float32) float32 { return float32(mask.Pix[i]) / 255 })
 }
 
-// cast returns the letters, with decoys behind them. Those are strokes of other letters, lying at
+// cast returns the letters, with decoys behind them. Those are the lower parts of small letters, at
 // any angle, of which only what keeps clear of the word is seen.
 func (l look) cast(r kind.Rand, letters []outline) shapes {
-	const clear = 8
+	const room = 8
 	cover := coverOf(letters...)
 	depth := cover.Depth()
 	if l.decoys == 0 {
@@ -93,6 +93,6 @@ func (l look) cast(r kind.Rand, letters []outline) shapes {
 			decoys = append(decoys, decoy.turned(r.Around(math.Pi), at))
 		}
 	}
-	cover = coverOf(decoys...).Map(func(i int, decoy float32) float32 { return max(cover.Pix[i], decoy*step(-depth.Pix[i]-clear)) })
+	cover = coverOf(decoys...).Map(func(i int, decoy float32) float32 { return max(cover.Pix[i], decoy*step(-depth.Pix[i]-room)) })
 	return shapes{cover, cover.Depth()}
 }

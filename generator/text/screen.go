@@ -36,7 +36,7 @@ func openScreen(ctx context.Context, options kind.Options) (*screen, error) {
 	if len(readers) == 0 {
 		return nil, err
 	}
-	return &screen{readers: readers}, nil
+	return &screen{readers: readers, tally: kind.Tally{Patience: 25}}, nil
 }
 
 // pass encodes each draft with enough of its noise, and returns those for which all of it is too little.
