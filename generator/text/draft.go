@@ -13,8 +13,10 @@ type draft struct {
 	look look
 	word
 	result *challenge.Challenge
-	// noisy is nil if there is no noise. shipped is the result's picture, decoded for the screen.
-	clean, noisy, shipped *image.RGBA
+	// noisy is nil if there is no noise. shown is what the screen is looking at.
+	clean, noisy, shown *image.RGBA
+	// spoilt counts the pictures of this word that no reader got, even without noise.
+	spoilt int
 }
 
 // encode makes the result, with the noise multiplied by gain.

@@ -30,12 +30,12 @@ func finishes() []finish {
 		{solid, 1},
 		{block, 1},
 		{echo, 1},
-		{swollen, 0.75},
-		{beads, 0.7},
+		{rimmed(swollen), 0.75},
+		{rimmed(beads), 0.7},
 		{relief, 0.95},
 		{inlaid, 1},
 		{hollow, 1},
-		{hatched, 0.8},
+		{rimmed(hatched), 0.8},
 		{flipped, 0.85},
 	}
 }
@@ -52,6 +52,14 @@ func heading(r kind.Rand) point {
 // bands gives the distance from the edges of stripes, which is positive within them.
 func bands(position, period float64) float64 {
 	return period * (math.Abs(position/period-math.Round(position/period)) - 0.25)
+}
+
+// rimmed adds a thin outline, without which a fine pattern is lost among the materials.
+func rimmed(draw func(kind.Rand, shapes) tone) func(kind.Rand, shapes) tone {
+	return func(r kind.Rand, s shapes) tone {
+		pattern := draw(r, s)
+		return func(x, y float64) float32 { return max(pattern(x, y), 1.1*s.cover.At(x, y)*step(1.2-s.depth.At(x, y))) }
+	}
 }
 
 func solid(_ kind.Rand, s shapes) tone { return s.cover.At }
@@ -87,7 +95,7 @@ func flipped(r kind.Rand, s shapes) tone {
 	}
 }
 
-// hatched fills letters with stripes. Half of the outline that people see is not drawn.
+// hatched fills letters with stripes.
 func hatched(r kind.Rand, s shapes) tone {
 	to, period := heading(r), r.Between(4, 5.5)
 	return func(x, y float64) float32 { return 1.25 * s.cover.At(x, y) * step(bands(to.x*x+to.y*y, period)+0.6) }

@@ -27,17 +27,17 @@ func drawLook(r kind.Rand, faces []typeface, fields []*texture.Field) look {
 		faces:    r.Some(faces, 8),
 		fields:   r.Some(fields, 12),
 		finishes: r.Some(finishes(), 3),
-		tilt:     r.Between(0.18, 0.32),
+		tilt:     r.Between(0.14, 0.28),
 		sizes:    r.Between(0.05, 0.15),
-		lift:     r.Between(0.1, 0.35),
-		gap:      r.Between(0.1, 0.16),
+		lift:     r.Between(0.05, 0.27),
+		gap:      r.Between(0.07, 0.13),
 		warp:     r.Between(0.03, 0.06),
 		decoys:   r.Pick([]int{0, 0, 4}),
 		spots:    r.Pick([]int{0, 0, 8}),
-		contrast: r.Between(0.4, 0.44),
-		grain:    r.Between(0.045, 0.075),
+		contrast: r.Between(0.28, 0.32),
+		grain:    r.Between(0.105, 0.135),
 		chroma:   r.Between(0.07, 0.12),
-		strength: r.Between(0.12, 0.18),
+		strength: r.Between(0.33, 0.39),
 	}
 }
 

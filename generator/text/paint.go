@@ -27,7 +27,7 @@ func (l look) drawPanels(r kind.Rand, letters []outline, s shapes) []panel {
 	shade := r.Pick([]float64{-1, 1})
 	for i, last := range append(lasts, len(letters)-1) {
 		fields, finish := r.Some(l.fields, 2), r.Pick(l.finishes)
-		middle := 0.5 + shade*r.Between(0.11, 0.17)
+		middle := 0.5 + shade*r.Between(0.145, 0.205)
 		shade = -shade
 		offset := r.Pick([]float64{-0.5, 0.5}) * l.contrast * r.Between(1, 1.2)
 		_, edge := bounds(letters[last])

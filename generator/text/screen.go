@@ -13,14 +13,16 @@ import (
 
 // A challenge ships with the least of these shares of its noise that gets past the screen. So one
 // attack serves several tries, and a picture that is hard already is spared for people.
-var shares = [...]float64{0.47, 0.57, 0.69, 0.83, 1}
+var shares = [...]float64{0.72, 0.85, 1}
 
 const (
 	// aim is the share of ε at which the noise is computed.
-	aim = 0.6
+	aim = 0.8
 	// seasonedUpTo is the largest share that is also tried on the reader that has learnt
 	// from hardened pictures. Beyond it, what that reader misses is too hard for people too.
-	seasonedUpTo = 0.47
+	seasonedUpTo = 0.72
+	// maxSpoilt is how often a word is drawn again for people's sake. The readers may not know the operator's fonts.
+	maxSpoilt = 3
 )
 
 // A screen tries finished challenges with readers that the noise was not aimed at.
@@ -39,15 +41,29 @@ func openScreen(ctx context.Context, options kind.Options) (*screen, error) {
 	return &screen{readers: readers, tally: kind.Tally{Patience: 25}}, nil
 }
 
-// pass encodes each draft with enough of its noise, and returns those for which all of it is too little.
-func (s *screen) pass(drafts []draft) (due []draft, err error) {
-	due = drafts
+// pass encodes each draft with enough of its noise. It returns those for which all of it is too
+// little, and those that the style has spoilt, which no reader gets even without the noise.
+func (s *screen) pass(drafts []draft) (again []draft, _ error) {
+	for i, d := range drafts {
+		drafts[i].shown = d.clean
+	}
+	spoilt, due, err := sift(drafts, nil, s.readers[1:], bare, 0)
+	if err != nil {
+		return nil, err
+	}
+	for _, d := range spoilt {
+		if d.spoilt++; d.spoilt > maxSpoilt {
+			due = append(due, d)
+		} else {
+			again = append(again, d)
+		}
+	}
 	for _, share := range shares {
 		for i, d := range due {
 			if err := d.encode(share / aim); err != nil {
 				return nil, err
 			}
-			if due[i].shipped, err = filter.Decode(d.result.Bundle); err != nil {
+			if due[i].shown, err = filter.Decode(d.result.Bundle); err != nil {
 				return nil, err
 			}
 		}
@@ -55,18 +71,17 @@ func (s *screen) pass(drafts []draft) (due []draft, err error) {
 			return nil, err
 		}
 	}
-	for i := range drafts {
+	for i := range len(drafts) - len(again) {
 		if err := s.tally.Add(i < len(due)); err != nil {
 			return nil, err
 		}
 	}
-	return due, nil
+	return append(again, due...), nil
 }
 
 // read returns the drafts that the seasoned reader gets right, if it is asked, or that another gets
 // nearly right, thresholded, bare, grey or blurred. What one reader misses by a character, another often reads.
 func (s *screen) read(left []draft, seasoned bool) (read []draft, err error) {
-	bare := func(picture *image.RGBA) *image.RGBA { return picture }
 	if seasoned {
 		left, read, err = sift(left, read, s.readers[:1], bare, 0)
 	}
@@ -78,6 +93,8 @@ func (s *screen) read(left []draft, seasoned bool) (read []draft, err error) {
 	return read, err
 }
 
+func bare(picture *image.RGBA) *image.RGBA { return picture }
+
 // sift adds to read the drafts that some reader gets with at most so many slips, and returns the rest too.
 func sift(drafts, read []draft, readers []*models.Session, clean func(*image.RGBA) *image.RGBA, slips int) (left, _ []draft, _ error) {
 	if len(drafts) == 0 {
@@ -85,7 +102,7 @@ func sift(drafts, read []draft, readers []*models.Session, clean func(*image.RGB
 	}
 	pictures, right := make([]*image.RGBA, len(drafts)), make([]bool, len(drafts))
 	for i, d := range drafts {
-		pictures[i] = clean(d.shipped)
+		pictures[i] = clean(d.shown)
 	}
 	input := models.FromPictures(pictures...)
 	for _, reader := range readers {
