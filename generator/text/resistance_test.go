@@ -14,22 +14,20 @@ import (
 )
 
 func TestAHeldOutReaderLosesTheText(t *testing.T) {
-	const looks, each = 2, 50
 	reader := must.Get(must.Get(models.Open(t.Context(), assetstest.Cache(t), models.CPU)).Forward(t.Context(), models.ReaderGated))
 	defer reader.Close()
-	rate := func(defences kind.Defences) float64 {
-		right := 0
-		for look := range looks {
-			for _, c := range generatortest.Make(t, generatortest.Job(t, "text", each, defences), string(rune('a'+look))) {
-				if text.Alphabet.Decode(must.Get(reader.Run(models.FromPictures(must.Get(filter.Decode(c.Bundle))))).Data) == c.Answer.Typed {
-					right++
-				}
+	rate := func(defences kind.Defences, count int) float64 {
+		right, job := 0, generatortest.Job(t, "text", count, defences)
+		job.EveryLook = true
+		for _, c := range generatortest.Make(t, job, "a") {
+			if text.Alphabet.Decode(must.Get(reader.Run(models.FromPictures(must.Get(filter.Decode(c.Bundle))))).Data) == c.Answer.Typed {
+				right++
 			}
 		}
-		t.Logf("%s: %d of %d", defences, right, looks*each)
-		return float64(right) / (looks * each)
+		t.Logf("%s: %d of %d", defences, right, count)
+		return float64(right) / float64(count)
 	}
-	if rate(kind.Unperturbed) < 0.9 || rate(kind.Hardened) > 0.01 {
+	if rate(kind.Unperturbed, 400) < 0.9 || rate(kind.Hardened, 100) > 0.01 {
 		t.Error("want at least 90% without the noise, and at most 1% with it")
 	}
 }
