@@ -14,8 +14,8 @@ import (
 const firstAid = 24
 
 // kinds returns what to keep in stock. By default that is whatever has had a batch
-// or is named by a site, the first known kind if no picture is, and audio once
-// the pictures are there.
+// or is named by a site, the first known kind if some site takes none of those, and
+// audio once the pictures are there.
 func kinds(config home.Config, stocks map[string]state.Stock, sites []*site.Site) []string {
 	if config.Refill.Kinds != nil {
 		return config.Refill.Kinds
@@ -26,6 +26,11 @@ func kinds(config home.Config, stocks map[string]state.Stock, sites []*site.Site
 	})
 	if len(pictures) == 0 {
 		return config.Known[:1]
+	}
+	if slices.ContainsFunc(sites, func(s *site.Site) bool {
+		return s.Test == "" && !slices.ContainsFunc(pictures, func(kind string) bool { return s.Takes(kind) })
+	}) {
+		pictures = append(pictures, config.Known[0])
 	}
 	if len(stocks) > 0 && slices.Contains(config.Known, challenge.Audio) && site.Wanted(sites, challenge.Audio) {
 		return append(pictures, challenge.Audio)
