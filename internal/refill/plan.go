@@ -29,7 +29,7 @@ func kinds(config home.Config, stocks map[string]state.Stock, sites []*site.Site
 	}
 	if slices.ContainsFunc(sites, func(s *site.Site) bool {
 		return s.Test == "" && !slices.ContainsFunc(pictures, func(kind string) bool { return s.Takes(kind) })
-	}) {
+	}) && !slices.Contains(pictures, config.Known[0]) {
 		pictures = append(pictures, config.Known[0])
 	}
 	if len(stocks) > 0 && slices.Contains(config.Known, challenge.Audio) && site.Wanted(sites, challenge.Audio) {

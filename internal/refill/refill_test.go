@@ -44,7 +44,7 @@ func TestPlan(t *testing.T) {
 	} {
 		var got []Order
 		stocks := state.Stocks(c.batches)
-		for _, kind := range kinds(config, stocks, []*site.Site{{Settings: site.Settings{Hosts: []string{"localhost"}, NoAudio: true}}}) {
+		for _, kind := range kinds(config, stocks, []*site.Site{{Hosts: []string{"localhost"}, NoAudio: true}}) {
 			if o, low := plan(config, kind, stocks[kind], c.hourly, now); low {
 				got = append(got, o)
 			}
@@ -58,7 +58,7 @@ func TestPlan(t *testing.T) {
 func TestASiteThatTakesNothingInStockGetsText(t *testing.T) {
 	config := must.Get(home.ReadConfig(t.TempDir(), []string{"text", "grid"}))
 	stocks := state.Stocks([]state.Batch{{Manifest: &batch.Manifest{Kind: "grid"}, Left: 500}})
-	sites := []*site.Site{{Settings: site.Settings{Kinds: []string{"grid"}}}, {Settings: site.Settings{Hosts: []string{"example.com"}}}}
+	sites := []*site.Site{{Kinds: []string{"grid"}}, {Hosts: []string{"example.com"}}}
 	if got := kinds(config, stocks, sites); !slices.Equal(got, []string{"grid", "text"}) {
 		t.Errorf("got %v", got)
 	}
