@@ -67,6 +67,15 @@ func (n Name) Weights() (assets.Asset, error) {
 	return assets.Asset{Name: file, SHA256: hex.EncodeToString(sum[:]), Source: assets.Embedded{File: file + ".safetensors", Data: data}}, nil
 }
 
+// Rough returns the model in 8-bit integers, if it has such a graph and the device is faster with it.
+func (n Name) Rough(device Device) Name {
+	rough := n + "+int8"
+	if _, _, err := rough.read("graphs", ".onnx"); err != nil || device == CUDA {
+		return n
+	}
+	return rough
+}
+
 // read returns the model's name less any folder, and one of its files.
 func (n Name) read(folder, extension string) (base string, data []byte, err error) {
 	if stem, onDisk := strings.CutSuffix(string(n), ".onnx"); onDisk {

@@ -70,12 +70,20 @@ func TestEveryGraphMatchesPyTorch(t *testing.T) {
 				session := must.Get(runtime.Compile(g, g.Call(model, output, values...)))
 				defer session.Close()
 				got := must.Get(session.Run(tensors...))
-				var miss, size float64
+				var miss, size, gotSize float64
 				for i, value := range expected.Values {
 					miss = math.Hypot(miss, float64(got.Data[i*expected.Stride]-value))
-					size = math.Hypot(size, float64(value))
+					size, gotSize = math.Hypot(size, float64(value)), math.Hypot(gotSize, float64(got.Data[i*expected.Stride]))
 				}
 				t.Logf("relative error %.1e", miss/size)
+				if strings.HasSuffix(name, "+int8") {
+					// Rounding flips many a ReLU, so a gradient keeps only its drift. An unrelated one would give 0 ± 0.05.
+					cosine := (size*size + gotSize*gotSize - miss*miss) / (2 * size * gotSize)
+					if t.Logf("cosine %.3f", cosine); !(cosine > map[string]float64{"output": 0.9, "loss": 0.9, "gradient": 0.3}[output]) || gotSize > 2*size || size > 2*gotSize {
+						t.Error("the graph is far from PyTorch")
+					}
+					return
+				}
 				tolerance := 1e-4
 				if output == "gradient" {
 					// A ReLU within rounding of zero may fall either way, which moves a deep

@@ -18,7 +18,7 @@ func (o Options) OpenScreens(ctx context.Context) (sessions []*models.Session, e
 	runtime, err := models.Open(ctx, o.Cache, o.Device)
 	for i := 0; i < len(o.Screens) && err == nil; i++ {
 		sessions = append(sessions, nil)
-		sessions[i], err = runtime.Forward(ctx, o.Screens[i])
+		sessions[i], err = runtime.Forward(ctx, o.Screens[i].Rough(o.Device))
 	}
 	if err != nil {
 		return nil, errors.Join(err, models.CloseAll(sessions))

@@ -4,6 +4,7 @@ package perturb
 
 import (
 	"context"
+	"slices"
 
 	"gestalt/generator/kind"
 	"gestalt/models"
@@ -34,7 +35,11 @@ func Compile(ctx context.Context, r kind.Rand, options kind.Options, plan Plan) 
 	if err != nil {
 		return nil, err
 	}
-	ensemble, err := runtime.Load(ctx, options.Models...)
+	names := slices.Clone(options.Models)
+	for i := 0; i < len(names) && !options.Paper; i++ {
+		names[i] = names[i].Rough(options.Device)
+	}
+	ensemble, err := runtime.Load(ctx, names...)
 	if err != nil {
 		return nil, err
 	}

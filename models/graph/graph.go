@@ -129,7 +129,7 @@ func (g *Graph) Encode(output Value) (model []byte, inputs []string, err error) 
 		inputs = append(inputs, input.Name)
 	}
 	model, err = proto.Marshal(&onnx.ModelProto{
-		IrVersion: irVersion, OpsetImport: []*onnx.OperatorSetIdProto{{Version: opset}}, Graph: &g.proto,
+		IrVersion: irVersion, OpsetImport: []*onnx.OperatorSetIdProto{{Version: opset}, {Domain: "com.microsoft", Version: 1}}, Graph: &g.proto,
 	})
 	if err != nil {
 		return nil, nil, fmt.Errorf("encoding a graph: %w", err)

@@ -87,7 +87,7 @@ func (g *Graph) splice(m *Model, name string, names map[string]Value) Value {
 	if !ok {
 		panic(fmt.Sprintf("graph: %s has no value %q", m.name, name))
 	}
-	node := &onnx.NodeProto{OpType: original.OpType, Attribute: original.Attribute}
+	node := &onnx.NodeProto{Domain: original.Domain, OpType: original.OpType, Attribute: original.Attribute}
 	for _, input := range original.Input {
 		node.Input = append(node.Input, string(g.splice(m, input, names)))
 	}

@@ -19,19 +19,22 @@ def pair(value: Any) -> list[int]:
     return [value, value] if isinstance(value, int) else list(value)
 
 
-def conv(g: Graph, node: fx.Node, layer: nn.Conv2d, x: str) -> tuple[str, Pull]:
-    """Exports a convolution, with the batch norm that follows it if it has no bias."""
+def folded(g: Graph, node: fx.Node, layer: nn.Conv2d) -> tuple[str, str]:
+    """Returns a convolution's weight and bias, with the batch norm that follows it if it has no bias."""
     weight = g.weight(f"{node.target}.weight")
     if layer.bias is not None:
-        bias = g.weight(f"{node.target}.bias")
-    else:
-        (norm,) = node.users
-        gain, shift, mean, variance = (
-            g.weight(f"{norm.target}.{part}") for part in ("weight", "bias", "running_mean", "running_var")
-        )
-        scale = g.op("Div", gain, g.op("Sqrt", g.op("Add", variance, g.constant(1e-5))))
-        weight = g.op("Mul", weight, g.op("Reshape", scale, g.ints(-1, 1, 1, 1)))
-        bias = g.op("Sub", shift, g.op("Mul", mean, scale))
+        return weight, g.weight(f"{node.target}.bias")
+    (norm,) = node.users
+    gain, shift, mean, variance = (
+        g.weight(f"{norm.target}.{part}") for part in ("weight", "bias", "running_mean", "running_var")
+    )
+    scale = g.op("Div", gain, g.op("Sqrt", g.op("Add", variance, g.constant(1e-5))))
+    scaled = g.op("Mul", weight, g.op("Reshape", scale, g.ints(-1, 1, 1, 1)))
+    return scaled, g.op("Sub", shift, g.op("Mul", mean, scale))
+
+
+def conv(g: Graph, node: fx.Node, layer: nn.Conv2d, x: str) -> tuple[str, Pull]:
+    weight, bias = folded(g, node, layer)
     kernel, stride, pad = np.array(layer.kernel_size), np.array(layer.stride), np.array(layer.padding)
     window: dict[str, Any] = {"strides": stride.tolist(), "pads": 2 * pad.tolist()}
 

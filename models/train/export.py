@@ -11,6 +11,7 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.export import Dim
 
+import int8
 import objectives
 from backprop import differentiate
 from graph import OPSET, Graph
@@ -86,22 +87,39 @@ def export_reader(name: str, model: nn.Module, weights: Path) -> None:
     finish(name, g, nodes, image, target, output, objectives.reading_loss(output, answers, ALPHABET, target))
 
 
-def export_resnet(name: str, weights: Path) -> None:
-    """Exports the first three stages of a ResNet, with the input gradient. The fourth transfers less well."""
+def export_resnet(name: str, weights: Path, examples: Tensor) -> None:
+    """Exports the first three stages of a ResNet, with the input gradient. The fourth transfers less well.
+
+    A second graph is in 8 bits, with scales that suit the examples.
+    """
     whole = timm.create_model(name)
     whole.load_state_dict(load_file(weights))
     parts = ("conv1", "bn1", "act1", "maxpool", "layer1", "layer2", "layer3")
     model = nn.Sequential(OrderedDict((part, whole.get_submodule(part)) for part in parts))
-    g = Graph(weights)
-    standard, unstandard = standardise_nodes(g)
-    features, pull = differentiate(g, model, standard, TILE)
-    unit, loss, gradient = objectives.feature_nodes(g, features, "target")
-    nodes = {"output": unit, "loss": loss, "gradient": unstandard(pull(gradient))}
-    image = probe(2, *TILE).requires_grad_()
-    output = model(standardise(image))
-    target = probe(2, output.shape[1], start=1)
-    pooled = nn.functional.normalize(output.mean((2, 3)))
-    finish(name, g, nodes, image, target, pooled, objectives.feature_loss(output, target))
+
+    def pooled(output: Tensor) -> Tensor:
+        return nn.functional.normalize(output.mean((2, 3)))
+
+    def apart(output: Tensor) -> Tensor:
+        return objectives.feature_loss(
+            output, (pooled(output).roll(1, 0) - pooled(output).roll(2, 0)).detach()
+        )
+
+    for suffix, run in (("", model), ("+int8", int8.Rehearsal(model).run)):
+        g = Graph(weights)
+        standard, unstandard = standardise_nodes(g)
+        if suffix:
+            features, pull = int8.differentiate(g, model, standard, standardise(examples), apart)
+        else:
+            features, pull = differentiate(g, model, standard, TILE)
+        unit, loss, gradient = objectives.feature_nodes(g, features, "target")
+        nodes = {"output": unit, "loss": loss, "gradient": unstandard(pull(gradient))}
+        image = probe(2, *TILE).requires_grad_()
+        output = run(standardise(image))
+        target = probe(2, output.shape[1], start=1)
+        finish(
+            name + suffix, g, nodes, image, target, pooled(output), objectives.feature_loss(output, target)
+        )
 
 
 def export_forward(

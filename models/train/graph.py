@@ -12,6 +12,8 @@ from onnx import TensorProto, helper, numpy_helper
 
 # The same as opset in models/graph, which splices these graphs into its own.
 OPSET = 20
+# The domain of ONNX Runtime's own operators.
+CONTRIB = "com.microsoft"
 
 
 def external_tensors(weights: Path) -> dict[str, TensorProto]:
@@ -77,4 +79,6 @@ class Graph:
             self.proto.node.append(helper.make_node("Identity", [value], [name]))
             self.proto.output.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
         model = helper.make_model_gen_version(self.proto, opset_imports=[helper.make_opsetid("", OPSET)])
+        if any(node.domain for node in self.proto.node):
+            model.opset_import.append(helper.make_opsetid(CONTRIB, 1))
         path.write_bytes(model.SerializeToString())
