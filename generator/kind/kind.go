@@ -80,6 +80,16 @@ type Options struct {
 	Warn func(message string)
 }
 
+// Looks returns what gives a challenge its look: the batch's, which is drawn from r, or
+// with [Options.EveryLook] a new one from the challenge's own stream.
+func Looks[L any](r Rand, options Options, draw func(Rand) L) func(Rand) L {
+	if options.EveryLook {
+		return draw
+	}
+	look := draw(r)
+	return func(Rand) L { return look }
+}
+
 // Compile returns a session for a graph that is built around one model.
 func (o Options) Compile(ctx context.Context, name models.Name, build func(*graph.Graph, *graph.Model) graph.Value) (*models.Session, error) {
 	runtime, err := models.Open(ctx, o.Cache, o.Device)

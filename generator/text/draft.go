@@ -15,6 +15,8 @@ type draft struct {
 	result *challenge.Challenge
 	// noisy is nil if there is no noise. shown is what the screen is looking at.
 	clean, noisy, shown *image.RGBA
+	// reach is each pixel's share of the noise.
+	reach []float32
 	// spoilt counts the pictures of this word that no reader got, even without noise.
 	spoilt int
 }

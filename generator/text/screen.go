@@ -41,23 +41,25 @@ func openScreen(ctx context.Context, options kind.Options) (*screen, error) {
 	return &screen{readers: readers, tally: kind.Tally{Patience: 25}}, nil
 }
 
-// pass encodes each draft with enough of its noise. It returns those for which all of it is too
-// little, and those that the style has spoilt, which no reader gets even without the noise.
-func (s *screen) pass(drafts []draft) (again []draft, _ error) {
+// sound sets apart the drafts that their style has spoilt, which no reader gets even without noise.
+func (s *screen) sound(drafts []draft) (sound, again []draft, _ error) {
 	for i, d := range drafts {
 		drafts[i].shown = d.clean
 	}
-	spoilt, due, err := sift(drafts, nil, s.readers[1:], bare, 0)
-	if err != nil {
-		return nil, err
-	}
+	spoilt, sound, err := sift(drafts, nil, s.readers[1:], bare, 0)
 	for _, d := range spoilt {
 		if d.spoilt++; d.spoilt > maxSpoilt {
-			due = append(due, d)
+			sound = append(sound, d)
 		} else {
 			again = append(again, d)
 		}
 	}
+	return sound, again, err
+}
+
+// pass encodes each draft with enough of its noise, and returns those for which all of it is too little.
+func (s *screen) pass(drafts []draft) (_ []draft, err error) {
+	due := drafts
 	for _, share := range shares {
 		for i, d := range due {
 			if err := d.encode(share / aim); err != nil {
@@ -71,12 +73,12 @@ func (s *screen) pass(drafts []draft) (again []draft, _ error) {
 			return nil, err
 		}
 	}
-	for i := range len(drafts) - len(again) {
+	for i := range len(drafts) {
 		if err := s.tally.Add(i < len(due)); err != nil {
 			return nil, err
 		}
 	}
-	return append(again, due...), nil
+	return due, nil
 }
 
 // read returns the drafts that the seasoned reader gets right, if it is asked, or that another gets
@@ -97,31 +99,26 @@ func bare(picture *image.RGBA) *image.RGBA { return picture }
 
 // sift adds to read the drafts that some reader gets with at most so many slips, and returns the rest too.
 func sift(drafts, read []draft, readers []*models.Session, clean func(*image.RGBA) *image.RGBA, slips int) (left, _ []draft, _ error) {
-	if len(drafts) == 0 {
-		return nil, read, nil
-	}
-	pictures, right := make([]*image.RGBA, len(drafts)), make([]bool, len(drafts))
+	pictures := make([]*image.RGBA, len(drafts))
 	for i, d := range drafts {
 		pictures[i] = clean(d.shown)
 	}
-	input := models.FromPictures(pictures...)
-	for _, reader := range readers {
-		logits, err := reader.Run(input)
+	for ; len(readers) > 0 && len(drafts) > 0; readers = readers[1:] {
+		logits, err := readers[0].Run(models.FromPictures(pictures...))
 		if err != nil {
 			return nil, nil, err
 		}
-		for i, d := range drafts {
-			right[i] = right[i] || levenshtein.ComputeDistance(Alphabet.Decode(logits.Row(i)), d.answer) <= slips
+		tried, seen := drafts, pictures
+		drafts, pictures = nil, nil
+		for i, d := range tried {
+			if levenshtein.ComputeDistance(Alphabet.Decode(logits.Row(i)), d.answer) <= slips {
+				read = append(read, d)
+			} else {
+				drafts, pictures = append(drafts, d), append(pictures, seen[i])
+			}
 		}
 	}
-	for i, d := range drafts {
-		if right[i] {
-			read = append(read, d)
-		} else {
-			left = append(left, d)
-		}
-	}
-	return left, read, nil
+	return drafts, read, nil
 }
 
 func (s *screen) close() error {

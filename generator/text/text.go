@@ -35,7 +35,6 @@ func Question() challenge.Question {
 }
 
 type maker struct {
-	// look gives a challenge its look.
 	look         func(kind.Rand) look
 	plain, paper bool
 	stylist      stylist.Stylist
@@ -65,13 +64,12 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (_ kind.Maker,
 		}
 	}
 	m := &maker{plain: options.Defences == kind.Plain, paper: options.Paper}
+	materials := 12
 	if options.EveryLook {
-		fields := append(texture.Procedural(r, 120), styles...)
-		m.look = func(r kind.Rand) look { return drawLook(r, faces, fields) }
-	} else {
-		one := drawLook(r, faces, append(texture.Procedural(r, 12), styles...))
-		m.look = func(kind.Rand) look { return one }
+		materials = 120
 	}
+	fields := append(texture.Procedural(r, materials), styles...)
+	m.look = kind.Looks(r, options, func(r kind.Rand) look { return drawLook(r, faces, fields) })
 	if m.stylist, err = stylist.Open(ctx, options); err != nil {
 		return nil, err
 	}
@@ -96,34 +94,60 @@ func (m *maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
 		due = append(due, draft{r: r, look: l, word: l.drawWord(r), result: &made[i]})
 	}
 	for len(due) > 0 {
-		err := m.render(due)
-		if err == nil && m.screen != nil {
-			due, err = m.screen.pass(due)
-		} else {
-			for ; err == nil && len(due) > 0; due = due[1:] {
-				err = due[0].encode(1)
-			}
-		}
-		if err != nil {
+		var err error
+		if due, err = m.try(due); err != nil {
 			return nil, err
 		}
 	}
 	return made, nil
 }
 
+// try makes one picture of each draft, and returns those that need another.
+func (m *maker) try(drafts []draft) (again []draft, err error) {
+	if err = m.render(drafts); err == nil && m.screen != nil {
+		drafts, again, err = m.screen.sound(drafts)
+	}
+	if err == nil && m.attack != nil && len(drafts) > 0 {
+		err = m.harden(drafts)
+	}
+	if err == nil && m.screen != nil {
+		read, err := m.screen.pass(drafts)
+		return append(again, read...), err
+	}
+	for i := 0; i < len(drafts) && err == nil; i++ {
+		err = drafts[i].encode(1)
+	}
+	return nil, err
+}
+
 func (m *maker) render(drafts []draft) error {
+	if m.plain {
+		for i, d := range drafts {
+			drafts[i].clean = d.plain()
+		}
+		return nil
+	}
+	orders := make([]stylist.Order, len(drafts))
+	for i := range drafts {
+		d := &drafts[i]
+		d.reach = make([]float32, width*height)
+		d.clean = d.look.render(d.r, d.word, d.reach)
+		orders[i] = d.look.order(d.r, d.clean)
+	}
+	restyled, err := m.stylist.Restyle(orders...)
+	for i := range restyled {
+		plug(drafts[i].clean, restyled[i])
+	}
+	return err
+}
+
+func (m *maker) harden(drafts []draft) error {
 	answers, pictures := make([]string, len(drafts)), make([]*image.RGBA, len(drafts))
 	reach := models.NewTensor(len(drafts), 1, height, width)
 	for i, d := range drafts {
-		if m.plain {
-			pictures[i] = d.plain()
-		} else {
-			pictures[i] = d.look.render(d.r, d.word, reach.Row(i))
-		}
-		answers[i], drafts[i].clean = d.answer, pictures[i]
-	}
-	if err := m.restyle(drafts, pictures); err != nil || m.attack == nil {
-		return err
+		answers[i], pictures[i] = d.answer, filter.RGBA(d.clean)
+		drafts[i].noisy = pictures[i]
+		copy(reach.Row(i), d.reach)
 	}
 	for i := range reach.Data {
 		if m.paper { // the paper's noise is the same everywhere
@@ -133,28 +157,8 @@ func (m *maker) render(drafts []draft) error {
 		}
 	}
 	hardened, err := m.attack.Run(models.FromPictures(pictures...), Alphabet.Targets(answers), reach)
-	if err != nil {
-		return err
-	}
-	for i, clean := range pictures {
-		pictures[i] = filter.RGBA(clean)
-		drafts[i].noisy = pictures[i]
-	}
-	hardened.ToPictures(pictures...)
-	return nil
-}
-
-func (m *maker) restyle(drafts []draft, pictures []*image.RGBA) error {
-	if m.plain {
-		return nil
-	}
-	orders := make([]stylist.Order, len(drafts))
-	for i, d := range drafts {
-		orders[i] = d.look.order(d.r, pictures[i])
-	}
-	restyled, err := m.stylist.Restyle(orders...)
-	for i := range restyled {
-		plug(pictures[i], restyled[i])
+	if err == nil {
+		hardened.ToPictures(pictures...)
 	}
 	return err
 }
