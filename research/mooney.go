@@ -105,7 +105,7 @@ func (l *lab) tunedClassifier(ctx context.Context, args []string) error {
 
 func meanIoU(ctx context.Context, options kind.Options, segment solver.Segment) (string, error) {
 	const n = 20
-	maker, err := dots.Open(ctx, options)
+	maker, err := dots.Open(ctx, kind.NewRand([32]byte{}), options)
 	if err != nil {
 		return "", err
 	}

@@ -179,7 +179,7 @@ func (l *lab) alphaBetaSheet(ctx context.Context, args []string) error {
 			content, err := studio.Paper(r, mooney.Upright(object), alpha, beta)
 			var tile image.Image = content.Not().Image()
 			if y == len(alphas)-1 {
-				tile, err = mooney.Tile(r, studio, object, kind.Hardened)
+				tile, err = mooney.DrawLook(r).Tile(r, studio, object, kind.Hardened)
 			}
 			if err != nil {
 				return err

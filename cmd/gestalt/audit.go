@@ -20,6 +20,7 @@ type auditor struct {
 	html               string
 	programs, only     []string
 	search, samples    int
+	until              float64
 	thorough, adaptive bool
 	report             audit.Report
 }
@@ -50,6 +51,9 @@ func (a *app) auditCommand() *cobra.Command {
 		if command.Flag("samples").Changed && (!u.adaptive || u.samples < 10 || u.samples > 1_000_000) {
 			return wrong("--samples goes with --adaptive, and must be from 10 to 1000000")
 		}
+		if command.Flag("until").Changed && !(u.adaptive && u.until > 0 && u.until <= 1) {
+			return wrong("--until goes with --adaptive, and is a share above 0 and at most 1")
+		}
 		if err := a.eachSource(ctx, u.flags, args, func(s source) error { return try(ctx, s) }); err != nil {
 			return err
 		}
@@ -71,6 +75,7 @@ func (a *app) auditCommand() *cobra.Command {
 	flags.Float64Var(&maxPass, "max-pass", 1, "fail if a solver passes more than this `share`")
 	flags.BoolVar(&u.adaptive, "adaptive", false, "measure bots that train on more and more answered challenges")
 	flags.IntVar(&u.samples, "samples", 0, "the most pictures, clips or tiles that such a bot gets (default 100000 for text, else 10000)")
+	flags.Float64Var(&u.until, "until", audit.Through, "end a bot's curve once it passes this `share`")
 	for _, other := range []string{"solver", "search", "thorough", "max-pass"} {
 		command.MarkFlagsMutuallyExclusive("adaptive", other)
 	}
@@ -82,7 +87,7 @@ func (u *auditor) train(ctx context.Context, s source) error {
 	if s.export != nil {
 		course = s.export.Course(s.job.Count)
 	}
-	course.Samples = u.samples
+	course.Samples, course.Until = u.samples, u.until
 	course, err := course.Only(u.only)
 	if err != nil {
 		return wrongCall{err}

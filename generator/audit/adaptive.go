@@ -15,8 +15,8 @@ import (
 	"gestalt/models"
 )
 
-// through is the pass rate at which a bot is said to get through. Its curve ends there.
-const through = 0.5
+// Through is the pass rate at which a bot is said to get through.
+const Through = 0.5
 
 // A Curve is one bot's pass rate as it gets more samples: pictures of text, clips, tiles or dots.
 type Curve struct {
@@ -43,6 +43,8 @@ type Course struct {
 	Bots []Bot
 	// Samples is the most that a bot gets. If it is 0, the kind's usual number.
 	Samples int
+	// Until is the pass rate at which a curve ends. If it is 0, [Through].
+	Until float64
 }
 
 // Run draws each bot's curve.
@@ -69,7 +71,7 @@ func (c Course) Run(ctx context.Context, job generator.Job) (Result, error) {
 	result := Result{Kind: job.Kind.Name, N: len(exam), Guess: blindGuess(exam[0].Question)}
 	for _, bot := range c.Bots {
 		curve := Curve{Bot: bot.Name, Solver: suite.School.Name}
-		for point, err := range bot.learn(ctx, pupil, exam, cmp.Or(c.Samples, suite.School.Samples)) {
+		for point, err := range bot.learn(ctx, pupil, exam, cmp.Or(c.Samples, suite.School.Samples), cmp.Or(c.Until, Through)) {
 			if err != nil {
 				return result, fmt.Errorf("the bot %s: %w", bot.Name, err)
 			}
@@ -82,8 +84,8 @@ func (c Course) Run(ctx context.Context, job generator.Job) (Result, error) {
 	return result, nil
 }
 
-// learn yields a point at 10, 30, 100, 300 and so on samples, until the bot gets through or has had the most.
-func (b Bot) learn(ctx context.Context, pupil solver.Pupil, exam []challenge.Challenge, most int) iter.Seq2[Point, error] {
+// learn yields a point at 10, 30, 100, 300 and so on samples, until the bot reaches a rate or has had the most.
+func (b Bot) learn(ctx context.Context, pupil solver.Pupil, exam []challenge.Challenge, most int, until float64) iter.Seq2[Point, error] {
 	return func(yield func(Point, error) bool) {
 		pupil.Forget()
 		each := max(1, len(exam[0].Options)+len(exam[0].References))
@@ -101,22 +103,22 @@ func (b Bot) learn(ctx context.Context, pupil solver.Pupil, exam []challenge.Cha
 			p := Point{Samples: want * each, Seconds: took.Seconds()}
 			p.Rate, _ = rates(judge(exam, attempts, Twist{}))
 			p.Low, p.High = Wilson(p.Rate, len(exam))
-			if had = want; !yield(p, nil) || p.Rate >= through {
+			if had = want; !yield(p, nil) || p.Rate >= until {
 				return
 			}
 		}
 	}
 }
 
-// price reads off where a curve crosses [through], with samples on a logarithmic scale.
+// price reads off where a curve crosses [Through], with samples on a logarithmic scale.
 func price(points []Point) int {
-	i := slices.IndexFunc(points, func(p Point) bool { return p.Rate >= through })
+	i := slices.IndexFunc(points, func(p Point) bool { return p.Rate >= Through })
 	if i < 0 {
 		return 0
 	} else if i == 0 {
 		return points[0].Samples
 	}
 	before, after := points[i-1], points[i]
-	share := (through - before.Rate) / (after.Rate - before.Rate)
+	share := (Through - before.Rate) / (after.Rate - before.Rate)
 	return int(math.Round(float64(before.Samples) * math.Pow(float64(after.Samples)/float64(before.Samples), share)))
 }

@@ -49,17 +49,21 @@ func TestACurveEndsOnceItsBotGetsThroughAndNeverSeesTheExam(t *testing.T) {
 	}
 	course := e.Course(100)
 	p := &parrot{exam: must.Get(generator.Collect(course.Exam))}
-	for most, want := range map[int]string{100_000: "[10 30 100 300 1000] 423", 200: "[10 30 100 200] 0"} {
+	for want, c := range map[string]Course{
+		"[10 30 100 300 1000] 423": {Samples: 100_000, Until: Through},
+		"[10 30 100 200] 0":        {Samples: 200, Until: Through},
+		"[10 30 100 300] 0":        {Samples: 100_000, Until: 0.2},
+	} {
 		var points []Point
 		var samples []int
-		for point, err := range course.Bots[0].learn(t.Context(), p, p.exam, most) {
+		for point, err := range course.Bots[0].learn(t.Context(), p, p.exam, c.Samples, c.Until) {
 			points, samples = append(points, must.Get(point, err)), append(samples, point.Samples)
 		}
 		if got := fmt.Sprint(samples, price(points)); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 		if slices.Sort(p.seen); len(slices.Compact(p.seen)) != slices.Max(samples) || slices.Contains(p.seen, p.exam[0].Answer.Typed) {
-			t.Errorf("%d lessons were seen twice, or were in the exam", most)
+			t.Errorf("%d lessons were seen twice, or were in the exam", c.Samples)
 		}
 	}
 }

@@ -19,15 +19,13 @@ import (
 // The widget shows a picture at two thirds of its size, so that a dot's box is 44 pixels a side.
 const width, height, boxSide = 444, 520, 66
 
-var hand = himi.Hand{Alpha: 0.9, Detail: 14, Rim: 5.5}
-
 // Kind describes dots challenges.
 func Kind() kind.Kind {
 	return kind.Kind{
-		Name: "dots", UsesPhotos: true, Renderers: himi.Models(),
+		Name: "dots", UsesPhotos: true, VariesLook: true, Renderers: himi.Models(),
 		PerCall: map[models.Device]int{models.CPU: 1, models.CUDA: 1},
 		Open: func(ctx context.Context, r kind.Rand, options kind.Options) (kind.Maker, error) {
-			m, err := Open(ctx, options)
+			m, err := Open(ctx, r, options)
 			if err != nil {
 				return nil, err
 			}
@@ -42,14 +40,15 @@ func Kind() kind.Kind {
 // A Maker is a [kind.Maker] that can also give the masks behind its challenges.
 type Maker struct {
 	*himi.Studio
+	look     func(kind.Rand) look
 	marks    []mark
 	defences kind.Defences
 	paper    bool
 }
 
-// Open indexes the photos and loads the models.
-func Open(ctx context.Context, options kind.Options) (m *Maker, err error) {
-	m = &Maker{defences: options.Defences, paper: options.Paper}
+// Open indexes the photos, loads the models and draws a look.
+func Open(ctx context.Context, r kind.Rand, options kind.Options) (m *Maker, err error) {
+	m = &Maker{look: kind.Looks(r, options, drawLook), defences: options.Defences, paper: options.Paper}
 	if m.marks, err = newMarks(dots); err != nil {
 		return nil, err
 	}
@@ -119,11 +118,13 @@ func (m *Maker) scene(r kind.Rand) (Scene, error) {
 	if err != nil {
 		return Scene{}, err
 	}
-	view := p.pose.View(width, height)
-	s := Scene{Picture: view.Photo, Mask: view.Mask}
-	if m.defences != kind.Plain {
-		content, err := m.content(r, p, view)
-		if err != nil {
+	var s Scene
+	if m.defences == kind.Plain {
+		view := p.pose.View(width, height)
+		s.Picture, s.Mask = view.Photo, view.Mask
+	} else {
+		var content plane.Plane
+		if content, s.Mask, err = m.content(r, p); err != nil {
 			return s, err
 		}
 		s.Picture = filter.RGBA(himi.Polarise(r, content).Image())
@@ -140,21 +141,24 @@ func (m *Maker) scene(r kind.Rand) (Scene, error) {
 	return s, nil
 }
 
-func (m *Maker) content(r kind.Rand, p plan, view himi.View) (plane.Plane, error) {
+func (m *Maker) content(r kind.Rand, p plan) (content, mask plane.Plane, err error) {
 	if m.paper {
-		return m.Paper(r, view, r.Between(0.5, 1), r.Float64())
+		view := p.pose.View(width, height)
+		content, err = m.Paper(r, view, r.Between(0.5, 1), r.Float64())
+		return content, view.Mask, err
 	}
-	figure, err := m.Figure(r, view, hand)
+	l := m.look(r)
+	figure, err := m.Figure(r, p.pose, width, height, l.hand)
 	if err != nil {
-		return plane.Plane{}, err
+		return content, mask, err
 	}
-	ground, err := m.withRival(r, p, figure, patchwork(r, figure, p.spots))
+	ground, err := m.withRival(r, l, p, figure, l.patchwork(r, figure, p.spots))
 	if err != nil {
-		return plane.Plane{}, err
+		return content, mask, err
 	}
-	content := figure.On(ground, gap)
+	content = figure.On(ground, l.gap)
 	if m.defences == kind.Hardened {
-		breakOutline(r, content, figure.Depth, p.spots)
+		l.breakOutline(r, content, figure.Depth, p.spots)
 	}
-	return content, nil
+	return content, figure.Depth.Above(0), nil
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func open(t testing.TB, defences kind.Defences) *Maker {
-	m := must.Get(Open(t.Context(), kind.Options{Photos: corpustest.Folder(t), Defences: defences, Cache: assetstest.Cache(t), Device: "cpu"}))
+	m := must.Get(Open(t.Context(), kind.NewRand([32]byte{}), kind.Options{Photos: corpustest.Folder(t), Defences: defences, Cache: assetstest.Cache(t), Device: "cpu"}))
 	t.Cleanup(func() { must.Do(m.Close()) })
 	return m
 }

@@ -21,17 +21,17 @@ func (m *Maker) drawRival(r kind.Rand, subject int) (corpus.Object, error) {
 
 // withRival lays the rival on the ground, to go behind the figure.
 // Finding an object is then not enough: a solver must know which one is named.
-func (m *Maker) withRival(r kind.Rand, p plan, figure himi.Figure, ground plane.Plane) (plane.Plane, error) {
-	pose := beside(r, himi.Natural(p.rival), figure.Depth, p)
-	rival, err := m.Figure(r, pose.View(width, height), hand)
+func (m *Maker) withRival(r kind.Rand, l look, p plan, figure himi.Figure, ground plane.Plane) (plane.Plane, error) {
+	pose := l.beside(r, himi.Natural(p.rival), figure.Depth, p)
+	rival, err := m.Figure(r, pose, width, height, l.hand)
 	if err != nil {
 		return ground, err
 	}
-	return rival.On(ground, gap), nil
+	return rival.On(ground, l.gap), nil
 }
 
 // beside returns a pose that is mostly in sight, and lies under some of the dots that are off the figure.
-func beside(r kind.Rand, natural himi.Pose, depth plane.Plane, p plan) (best himi.Pose) {
+func (l look) beside(r kind.Rand, natural himi.Pose, depth plane.Plane, p plan) (best himi.Pose) {
 	const poses, stride = 60, 24
 	most := -1e9
 	for range poses {
@@ -41,7 +41,7 @@ func beside(r kind.Rand, natural himi.Pose, depth plane.Plane, p plan) (best him
 			for x := -width / 4.0; x < 1.25*width; x += stride {
 				if !pose.Covers(x, y) {
 					continue
-				} else if worth++; !depth.Holds(x, y) || depth.At(x, y) > -gap {
+				} else if worth++; !depth.Holds(x, y) || depth.At(x, y) > -l.gap {
 					worth -= 3
 				}
 			}

@@ -18,7 +18,7 @@ import (
 // Kind describes grid challenges.
 func Kind() kind.Kind {
 	return kind.Kind{
-		Name: "grid", Open: open, UsesPhotos: true,
+		Name: "grid", Open: open, UsesPhotos: true, VariesLook: true,
 		Models:     []models.Name{models.ResNet18, models.ResNet50},
 		Screens:    []models.Name{"vit-tiny"},
 		Noise:      kind.Noise{Method: kind.MAPFN, Epsilon: 16, Rounds: 8},
@@ -30,9 +30,9 @@ func Kind() kind.Kind {
 
 type maker struct {
 	shape
-	photos  *corpus.Photos
-	grounds []*texture.Field
-	plain   bool
+	photos *corpus.Photos
+	look   func(kind.Rand) look
+	plain  bool
 	// These two may be nil.
 	attack *models.Session
 	screen *screen
@@ -43,7 +43,9 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (kind.Maker, e
 	if err != nil {
 		return nil, err
 	}
-	m := &maker{shape: shape(options.Layout), photos: photos, grounds: texture.Procedural(r, 8), plain: options.Defences == kind.Plain}
+	m := &maker{shape: shape(options.Layout), photos: photos, plain: options.Defences == kind.Plain}
+	fields := texture.Stock(r, options, 8)
+	m.look = kind.Looks(r, options, func(r kind.Rand) look { return drawLook(r, fields) })
 	if options.Defences == kind.Hardened {
 		if m.attack, err = perturb.Compile(ctx, r, options, perturb.Mixture(m.tiles(), tileSide)); err == nil {
 			m.screen, err = openScreen(ctx, options, photos)
@@ -58,6 +60,7 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (kind.Maker, e
 // A draft is a challenge on its way. Its first class is the subject.
 type draft struct {
 	r       kind.Rand
+	look    look
 	classes []corpus.Class
 	answer  []int
 	tiles   []*image.RGBA
@@ -85,11 +88,11 @@ func (m *maker) fill(d *draft) error {
 	decoys := slices.DeleteFunc(d.r.Perm(m.tiles()), func(place int) bool { return slices.Contains(d.answer, place) })
 	d.tiles = make([]*image.RGBA, m.tiles())
 	for i, place := range slices.Concat(d.answer, decoys) {
-		v := natural(photos[i])
-		if !m.plain {
-			v = fresh(d.r, photos[i], m.grounds)
+		if m.plain {
+			d.tiles[place] = natural(photos[i]).render(photos[i])
+		} else {
+			d.tiles[place] = d.look.tile(d.r, photos[i])
 		}
-		d.tiles[place] = v.render(photos[i])
 	}
 	return nil
 }
@@ -99,7 +102,7 @@ func (m *maker) Make(streams []kind.Rand) (_ []challenge.Challenge, err error) {
 	made := make([]challenge.Challenge, len(streams))
 	var due []*draft
 	for i, r := range streams {
-		due = append(due, &draft{r: r, classes: r.Some(m.photos.Classes, 3+r.IntN(2)), answer: m.drawAnswer(r), result: &made[i]})
+		due = append(due, &draft{r: r, look: m.look(r), classes: r.Some(m.photos.Classes, 3+r.IntN(2)), answer: m.drawAnswer(r), result: &made[i]})
 	}
 	for try := 1; len(due) > 0 && err == nil; try++ {
 		if err = m.render(due); err != nil || m.screen == nil || try == tries {

@@ -19,6 +19,8 @@ type view struct {
 	mean, spread float64
 	// ground shows where the photo is transparent.
 	ground func(x, y int) [3]float32
+	// veil is added to every pixel.
+	veil func(x, y int) [3]float32
 }
 
 // natural shows the middle of the photo, unchanged, on white.
@@ -28,14 +30,15 @@ func natural(photo *image.RGBA) view {
 	return view{
 		source: func(u, v float64) (x, y float64) { return width/2 + side*u, height/2 + side*v },
 		ground: func(_, _ int) [3]float32 { return [3]float32{1, 1, 1} },
+		veil:   func(_, _ int) (none [3]float32) { return none },
 	}
 }
 
-// fresh crops, turns, flips, warps and lights the photo at random, so that no
+// view crops, turns, flips, warps and lights the photo at random, so that no
 // two uses of it share their pixels.
-func fresh(r kind.Rand, photo *image.RGBA, fields []*texture.Field) view {
+func (l look) view(r kind.Rand, photo *image.RGBA) view {
 	width, height := float64(photo.Rect.Dx()), float64(photo.Rect.Dy())
-	zoom, turn := r.Between(0.9, 0.97), r.Around(0.05)
+	zoom, turn := r.Between(0.9, 0.97), r.Around(l.turn)
 	if !photo.Opaque() { // a cut-out has no corners to hide
 		zoom, turn = r.Between(1.02, 1.25), r.Around(0.3)
 	}
@@ -45,15 +48,16 @@ func fresh(r kind.Rand, photo *image.RGBA, fields []*texture.Field) view {
 	centre := [2]float64{width/2 + r.Around(0.02)*short, height/2 + r.Around(0.02)*short}
 	sin, cos := math.Sincos(turn)
 	flip := r.Pick([]float64{-1, 1})
-	across, down := r.Ripple(0.005, 0.5, 1), r.Ripple(0.005, 0.5, 1)
-	ground := texture.NewMaterial(r, r.Pick(fields), r.Between(0.3, 0.85), 0.06, 0.07)
+	across, down := r.Ripple(l.warp, 0.5, 1), r.Ripple(l.warp, 0.5, 1)
+	ground := texture.NewMaterial(r, r.Pick(l.fields), r.Between(0.3, 0.85), 0.06, 0.07)
+	veil := texture.NewMaterial(r, r.Pick(l.fields), 0, l.veil, l.tint)
 	return view{
 		source: func(u, v float64) (x, y float64) {
 			u, v = flip*u+across(v), v+down(u)
 			return centre[0] + span[0]*(cos*u-sin*v), centre[1] + span[1]*(sin*u+cos*v)
 		},
-		mean: r.Between(0.45, 0.55), spread: r.Between(0.23, 0.26),
-		ground: ground.At,
+		mean: r.Between(0.45, 0.55), spread: l.spread + r.Around(0.01),
+		ground: ground.At, veil: veil.At,
 	}
 }
 
@@ -62,10 +66,10 @@ func (v view) render(photo *image.RGBA) *image.RGBA {
 	for y := range tileSide {
 		for x := range tileSide {
 			sourceX, sourceY := v.source((float64(x)+0.5)/tileSide-0.5, (float64(y)+0.5)/tileSide-0.5)
-			colour, ground := corpus.Sample(photo, sourceX, sourceY), v.ground(x, y)
+			colour, ground, veil := corpus.Sample(photo, sourceX, sourceY), v.ground(x, y), v.veil(x, y)
 			pixel := tile.Pix[tile.PixOffset(x, y):]
 			for c := range 3 {
-				pixel[c] = texture.Byte(colour[c] + (1-colour[3])*ground[c])
+				pixel[c] = texture.Byte(colour[c] + (1-colour[3])*ground[c] + veil[c])
 			}
 			pixel[3] = 255
 		}

@@ -4,6 +4,7 @@ import (
 	"image"
 	"math"
 	"slices"
+	"sync"
 
 	"gestalt/generator/kind"
 	"gestalt/generator/plane"
@@ -14,7 +15,6 @@ type Node struct {
 	Area int
 	// Content nodes are mostly dark in the 1-bit picture.
 	Content, Foreground bool
-	Neighbours          []int32
 	// first is the index of its first pixel.
 	first int
 }
@@ -24,13 +24,15 @@ type Graph struct {
 	Nodes []Node
 	// Labels holds each pixel's node.
 	Labels []int32
-	mask   plane.Plane
+	// Neighbours gives the nodes that touch each node. Only speckles need them.
+	Neighbours func() [][]int32
+	mask       plane.Plane
 }
 
 // NewGraph takes what [Studio.Quantise] gives, and a mask. Its time is linear in the pixels.
 func NewGraph(colours, light, mask plane.Plane) *Graph {
 	labels, areas := colours.Map(func(i int, colour float32) float32 { return 2*colour + mask.Pix[i] }).Clusters()
-	g := &Graph{make([]Node, len(areas)), labels, mask}
+	g := &Graph{Nodes: make([]Node, len(areas)), Labels: labels, mask: mask}
 	lit := make([]float32, len(areas))
 	for i, label := range slices.Backward(labels) {
 		g.Nodes[label].first = i
@@ -40,11 +42,11 @@ func NewGraph(colours, light, mask plane.Plane) *Graph {
 		node := &g.Nodes[label]
 		node.Area, node.Content, node.Foreground = area, 2*lit[label] < float32(area), mask.Pix[node.first] > 0
 	}
-	g.link()
+	g.Neighbours = sync.OnceValue(g.link)
 	return g
 }
 
-func (g *Graph) link() {
+func (g *Graph) link() [][]int32 {
 	// Pairs are gathered by their lower node, in which repeats are then marked off.
 	higher := make([][]int32, len(g.Nodes))
 	w := g.mask.W
@@ -59,16 +61,16 @@ func (g *Graph) link() {
 			}
 		}
 	}
-	linked := slices.Repeat([]int{-1}, len(g.Nodes))
+	linked, neighbours := slices.Repeat([]int{-1}, len(g.Nodes)), make([][]int32, len(g.Nodes))
 	for low, list := range higher {
 		for _, high := range list {
 			if linked[high] != low {
 				linked[high] = low
-				g.Nodes[low].Neighbours = append(g.Nodes[low].Neighbours, high)
-				g.Nodes[high].Neighbours = append(g.Nodes[high].Neighbours, int32(low))
+				neighbours[low], neighbours[high] = append(neighbours[low], high), append(neighbours[high], int32(low))
 			}
 		}
 	}
+	return neighbours
 }
 
 func (g *Graph) content(foreground bool) (labels []int32) {
@@ -106,7 +108,7 @@ func (g *Graph) speckle(r kind.Rand, seeds []int32, area, side int) plane.Plane 
 	first, taken := g.Nodes[queue[0]].first, map[int32]bool{}
 	for ; len(queue) > 0 && area > 0; queue = queue[1:] {
 		if node := g.Nodes[queue[0]]; node.Content && node.Foreground && !taken[queue[0]] {
-			taken[queue[0]], area, queue = true, area-node.Area, append(queue, node.Neighbours...)
+			taken[queue[0]], area, queue = true, area-node.Area, append(queue, g.Neighbours()[queue[0]]...)
 		}
 	}
 	corner := image.Pt(first%g.mask.W-side/2, first/g.mask.W-side/3)

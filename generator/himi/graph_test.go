@@ -36,8 +36,8 @@ func TestNodesAreLinkedExactlyWhereTheyTouch(t *testing.T) {
 			}
 		}
 		var links int
-		for a, node := range g.Nodes {
-			if links += len(node.Neighbours); slices.ContainsFunc(node.Neighbours, func(b int32) bool { return !touching[[2]int32{int32(a), b}] }) {
+		for a, neighbours := range g.Neighbours() {
+			if links += len(neighbours); slices.ContainsFunc(neighbours, func(b int32) bool { return !touching[[2]int32{int32(a), b}] }) {
 				t.Errorf("node %d has a neighbour that it does not touch", a)
 			}
 		}

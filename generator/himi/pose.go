@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"gestalt/generator/corpus"
-	"gestalt/generator/filter"
 	"gestalt/generator/kind"
 	"gestalt/generator/plane"
 	"gestalt/generator/texture"
@@ -103,36 +102,7 @@ func (p Pose) View(w, h int) View {
 	return v
 }
 
-// around returns the part of the view that holds the object, with sides that CQNet takes.
-func (v View) around() (View, image.Rectangle) {
-	box := v.Mask.Bounds().Inset(-8)
-	box = image.Rectangle{box.Min.Div(4).Mul(4), box.Max.Div(4).Mul(4)}.Intersect(v.Photo.Rect)
-	return View{filter.RGBA(v.Photo.SubImage(box)), v.Mask.Crop(box)}, box
-}
-
-// relit evens out the object's shading beyond some size, lights it from a random
-// side, and puts it on a flat grey that is lighter by shade.
-// CQNet then spends both tones on the object.
-func (v View) relit(r kind.Rand, detail float64, shade float32) View {
-	const evenness, contrast = 0.6, 0.17
-	grey, cover := plane.Grey(v.Photo).Times(v.Mask), v.Mask.Mean()+1e-9
-	smooth := func(deviation float64) plane.Plane { // within the mask alone
-		weight := v.Mask.Blur(deviation)
-		return grey.Blur(deviation).Map(func(i int, sum float32) float32 { return sum / (weight.Pix[i] + 1e-6) })
-	}
-	mean, broad := float32(grey.Mean()/cover), smooth(detail)
-	relief := smooth(detail / 7).Map(func(i int, level float32) float32 {
-		return v.Mask.Pix[i] * (level - evenness*broad.Pix[i] - (1-evenness)*mean)
-	})
-	gain := float32(contrast / (math.Sqrt(relief.Times(relief).Mean()/cover) + 0.01))
-	across, down := NewWave(r, 0.025, 12*detail, 24*detail), NewWave(r, 0.025, 12*detail, 24*detail)
-	lit := View{image.NewRGBA(v.Photo.Rect), v.Mask}
-	for i, level := range relief.Pix {
-		if v.Mask.Pix[i] > 0 {
-			level = gain*level + float32(across.At(float64(i%relief.W))+down.At(float64(i/relief.W))) - shade
-		}
-		tone := texture.Byte(0.5 + level)
-		copy(lit.Photo.Pix[4*i:], []uint8{tone, tone, tone, 255})
-	}
-	return lit
+// Mask renders only a view's mask.
+func (p Pose) Mask(w, h int) plane.Plane {
+	return plane.Of(w, h, func(x, y int) float32 { return plane.Bit[float32](p.Covers(float64(x)+0.5, float64(y)+0.5)) })
 }

@@ -31,10 +31,10 @@ func Kind() kind.Kind { return WithPaperTargets(2) }
 // WithPaperTargets is [Kind] with another number of targets among the paper preset's four pictures.
 func WithPaperTargets(targets int) kind.Kind {
 	return kind.Kind{
-		Name: "mooney", UsesPhotos: true, Renderers: himi.Models(),
+		Name: "mooney", UsesPhotos: true, VariesLook: true, Renderers: himi.Models(),
 		PerCall: map[models.Device]int{models.CPU: 1, models.CUDA: 1},
 		Open: func(ctx context.Context, r kind.Rand, options kind.Options) (kind.Maker, error) {
-			m := &maker{layout: layout{3, Tiles, 3, 5}, defences: options.Defences, paper: options.Paper}
+			m := &maker{layout: layout{3, Tiles, 3, 5}, look: kind.Looks(r, options, DrawLook), defences: options.Defences, paper: options.Paper}
 			if m.paper {
 				m.layout = layout{2, 4, targets, targets}
 			}
@@ -46,6 +46,7 @@ func WithPaperTargets(targets int) kind.Kind {
 type maker struct {
 	*himi.Studio
 	layout
+	look     func(kind.Rand) Look
 	defences kind.Defences
 	paper    bool
 }
@@ -103,7 +104,7 @@ func (m *maker) cast(r kind.Rand, targets int) (subject string, objects []corpus
 }
 
 func (m *maker) one(r kind.Rand) (c challenge.Challenge, err error) {
-	targets := m.targets(r)
+	look, targets := m.look(r), m.targets(r)
 	subject, objects, err := m.cast(r, targets)
 	if err != nil {
 		return c, err
@@ -112,7 +113,7 @@ func (m *maker) one(r kind.Rand) (c challenge.Challenge, err error) {
 	picture := image.NewRGBA(image.Rect(0, 0, m.across*(tileSide+gap)-gap, m.tiles/m.across*(tileSide+gap)-gap))
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	for i, place := range places {
-		tile, err := m.tile(r, objects[i])
+		tile, err := m.tile(r, look, objects[i])
 		if err != nil {
 			return c, err
 		}
@@ -125,9 +126,9 @@ func (m *maker) one(r kind.Rand) (c challenge.Challenge, err error) {
 	return himi.Encode(question, slices.Sorted(slices.Values(places[:targets])), picture, m.defences)
 }
 
-func (m *maker) tile(r kind.Rand, object corpus.Object) (image.Image, error) {
+func (m *maker) tile(r kind.Rand, look Look, object corpus.Object) (image.Image, error) {
 	if !m.paper || m.defences == kind.Plain {
-		return Tile(r, m.Studio, object, m.defences)
+		return look.Tile(r, m.Studio, object, m.defences)
 	}
 	content, err := m.Paper(r, Upright(object), r.Between(0.5, 1), r.Float64())
 	return himi.Polarise(r, content).Image(), err

@@ -6,6 +6,8 @@ import (
 	"image/draw"
 	"math"
 	"slices"
+
+	"github.com/tphakala/simd/f32"
 )
 
 // A Plane is W × H values, row by row. As a mask, it is on above one half.
@@ -129,26 +131,35 @@ func (p Plane) Blur(deviation float64) Plane {
 	// Each of two rounds is an exponential filter run both ways, of variance 2k/(1-k)².
 	variance := deviation * deviation / 2
 	keep := float32((variance + 1 - math.Sqrt(2*variance+1)) / variance)
-	smooth := Plane{p.W, p.H, slices.Clone(p.Pix)}
-	v := smooth.Pix
+	// The filter runs down the columns, a whole row at a time, and turning the plane over serves the rows.
 	for range 2 {
-		for y := range p.H {
-			row := v[y*p.W:][:p.W]
-			for x := 1; x < len(row); x++ {
-				row[x] += keep * (row[x-1] - row[x])
-			}
-			for x := len(row) - 2; x >= 0; x-- {
-				row[x] += keep * (row[x+1] - row[x])
-			}
+		p = p.transposed()
+		follow := func(y, from int) {
+			row := p.Pix[y*p.W:][:p.W]
+			f32.Scale(row, row, 1-keep)
+			f32.AddScaled(row, keep, p.Pix[from*p.W:][:p.W])
 		}
-		for i := p.W; i < len(v); i++ {
-			v[i] += keep * (v[i-p.W] - v[i])
-		}
-		for i := len(v) - p.W - 1; i >= 0; i-- {
-			v[i] += keep * (v[i+p.W] - v[i])
+		for range 2 {
+			for y := 1; y < p.H; y++ {
+				follow(y, y-1)
+			}
+			for y := p.H - 2; y >= 0; y-- {
+				follow(y, y+1)
+			}
 		}
 	}
-	return smooth
+	return p
+}
+
+// transposed also adds a trace to every value, since a fading zero would pass through the denormal numbers, which are slow.
+func (p Plane) transposed() Plane {
+	turned := New(p.H, p.W)
+	for y := range p.H {
+		for x, value := range p.Pix[y*p.W:][:p.W] {
+			turned.Pix[x*p.H+y] = value + 1e-20
+		}
+	}
+	return turned
 }
 
 // Quantile estimates, from about a thousand values, the level below which a share of them lie.

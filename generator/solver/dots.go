@@ -72,8 +72,8 @@ func (b *Bench) Segmenter(ctx context.Context, defences kind.Defences) (Segment,
 		return models.Tensor{Shape: []int64{patchColumns * patchRows}, Data: extracted.Data}, err
 	}
 	options := b.Options
-	options.Defences = defences
-	maker, err := dots.Open(ctx, options)
+	options.Defences, options.EveryLook = defences, true
+	maker, err := dots.Open(ctx, kind.NewRand([32]byte{}), options)
 	if err != nil {
 		return nil, err
 	}

@@ -51,8 +51,7 @@ func pickers(backbone models.Name, look sight) School {
 		}
 		var subjects []string
 		for _, c := range exam {
-			// A dot is on the thing or off it, whatever its name.
-			if !slices.Contains(subjects, c.Subject) && c.Kind != "dots" {
+			if !slices.Contains(subjects, c.Subject) {
 				subjects = append(subjects, c.Subject)
 			}
 		}

@@ -27,7 +27,7 @@ func Examples(ctx context.Context, r kind.Rand, options kind.Options, n int) (ex
 		if err != nil {
 			return nil, err
 		}
-		c, err := m.encode(r, drafts[0])
+		c, err := drafts[0].encode(r)
 		if err != nil {
 			return nil, err
 		}

@@ -32,29 +32,47 @@ type look struct {
 	families [][]source
 	own      bool
 	grounds  []*texture.Field
+	overlays []int
 	contrast float64
 }
 
-func drawLook(r kind.Rand, options kind.Options) (look, error) {
-	l := look{
-		Layout: options.Layout, plain: options.Defences == kind.Plain, paper: options.Paper, families: make([][]source, 2),
-		grounds: texture.Procedural(r, 8), contrast: r.Between(0.58, 0.66),
+// A look has this many of the stock motifs, and invents the rest. A bot that has learnt those of another batch has not seen them.
+const stock = 4
+
+// openLooks reads the operator's styles, and returns what gives each challenge its look.
+func openLooks(r kind.Rand, options kind.Options) (func(kind.Rand) look, error) {
+	if motifs := len(texture.Motifs()); options.Layout.Rows*options.Layout.Columns > motifs {
+		return nil, fmt.Errorf("a style layout has room for at most %d patterns, not %s", motifs, options.Layout)
 	}
-	for _, motif := range texture.Motifs() {
-		family := &l.families[map[bool]int{true: 1}[motif.Network]]
-		*family = append(*family, source{name: motif.Name, draw: func(r kind.Rand, manner texture.Manner, _ int) texture.Shade { return motif.Draw(r, manner) }})
-	}
-	if motifs := len(texture.Motifs()); l.Rows*l.Columns > motifs {
-		return l, fmt.Errorf("a style layout has room for at most %d patterns, not %s", motifs, l.Layout)
-	}
+	grounds := texture.Stock(r, options, 8)
+	var own [][]source
 	if options.Styles != "" {
 		pictures, err := corpus.Styles(r, options.Styles, 48, texture.Size, options.Warn)
 		if err != nil {
-			return l, err
+			return nil, err
 		}
-		l.families, l.own = slices.Insert(l.families, 0, distinct(pictures)), true
+		own = [][]source{distinct(pictures)}
 	}
-	return l, nil
+	return kind.Looks(r, options, func(r kind.Rand) look {
+		networks := slices.DeleteFunc(texture.Motifs(), func(m texture.Motif) bool { return !m.Network })
+		strewn := slices.DeleteFunc(texture.Motifs(), func(m texture.Motif) bool { return m.Network })
+		overlays := []int{0, 1, 2, 3}
+		if !options.Paper {
+			strewn, overlays = texture.Invent(r, r.Some(strewn, stock), len(strewn)-stock), r.Some(overlays, 2)
+		}
+		return look{
+			Layout: options.Layout, plain: options.Defences == kind.Plain, paper: options.Paper,
+			families: append(slices.Clone(own), sources(strewn), sources(networks)), own: own != nil,
+			grounds: r.Some(grounds, 8), overlays: overlays, contrast: r.Between(0.58, 0.66),
+		}
+	}), nil
+}
+
+func sources(motifs []texture.Motif) (family []source) {
+	for _, motif := range motifs {
+		family = append(family, source{name: motif.Name, draw: func(r kind.Rand, manner texture.Manner, _ int) texture.Shade { return motif.Draw(r, manner) }})
+	}
+	return family
 }
 
 // distinct keeps up to 24 pictures whose middles are boldest, less any
@@ -158,6 +176,6 @@ func (row *row) draw(i int, manner texture.Manner, side int) *image.RGBA {
 	return row.palettes[i].Paint(row.sources[i].draw(row.r, manner, side), side, side)
 }
 
-func (l look) order(row *row, content *image.RGBA) stylist.Order {
+func (row *row) order(content *image.RGBA) stylist.Order {
 	return stylist.Order{Content: content, Style: row.style, Strength: row.r.Between(0.8, 0.95), Smoothing: row.r.Between(0, 2)}
 }

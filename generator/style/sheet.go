@@ -18,7 +18,8 @@ const (
 )
 
 // encode puts the content above the references, and each row's swatches beside its reference.
-func (l look) encode(r kind.Rand, d draft) (challenge.Challenge, error) {
+func (d draft) encode(r kind.Rand) (challenge.Challenge, error) {
+	l := d.look
 	const left, top = referenceSide + 3*gap - 1, contentSide + 2*gap
 	width, height := left+l.Columns*(swatchSide+gap), top+l.Rows*(referenceSide+gap)
 	ground := func(_, _ float64) float64 { return 1 }
@@ -57,7 +58,7 @@ func (l look) drawOverlay(r kind.Rand) texture.Shade {
 		return texture.MotifNamed(name).Draw(r, manner)
 	}
 	var first, second texture.Shade
-	switch r.IntN(4) {
+	switch r.Pick(l.overlays) {
 	case 0:
 		lines := texture.Manner{Radius: r.Between(30, 45), Spacing: 2, Disorder: 1}
 		first, second = hairline(motif("stripes", lines)), hairline(motif("waves", lines))

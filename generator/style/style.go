@@ -21,7 +21,7 @@ import (
 // Kind describes style challenges.
 func Kind() kind.Kind {
 	return kind.Kind{
-		Name: "style", Open: open, UsesPhotos: true, PhotosTellNothing: true,
+		Name: "style", Open: open, UsesPhotos: true, PhotosTellNothing: true, VariesLook: true,
 		Renderers: []models.Name{stylist.Net},
 		Models:    []models.Name{models.ResNet18},
 		Screens:   []models.Name{models.ResNet18},
@@ -32,7 +32,7 @@ func Kind() kind.Kind {
 }
 
 type maker struct {
-	look
+	look    func(kind.Rand) look
 	photos  *corpus.Photos
 	stylist stylist.Stylist
 	// These two may be nil.
@@ -46,7 +46,7 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (kind.Maker, e
 
 func openMaker(ctx context.Context, r kind.Rand, options kind.Options) (_ *maker, err error) {
 	m := new(maker)
-	if m.look, err = drawLook(r, options); err != nil {
+	if m.look, err = openLooks(r, options); err != nil {
 		return nil, err
 	}
 	if m.photos, err = corpus.OpenPhotos(ctx, options); err != nil {
@@ -56,7 +56,7 @@ func openMaker(ctx context.Context, r kind.Rand, options kind.Options) (_ *maker
 		return nil, err
 	}
 	if options.Defences == kind.Hardened && len(options.Models) > 0 {
-		if m.attack, err = perturb.Compile(ctx, r, options, perturb.Mixture(1+m.Columns, attackSide)); err == nil {
+		if m.attack, err = perturb.Compile(ctx, r, options, perturb.Mixture(1+options.Layout.Columns, attackSide)); err == nil {
 			m.screen, err = openScreen(ctx, options)
 		}
 	}
@@ -68,6 +68,7 @@ func openMaker(ctx context.Context, r kind.Rand, options kind.Options) (_ *maker
 
 // A draft is a challenge before it is put together.
 type draft struct {
+	look    look
 	content *image.RGBA
 	rows    []*row
 }
@@ -76,7 +77,7 @@ func (m *maker) Make(streams []kind.Rand) ([]challenge.Challenge, error) {
 	drafts, err := m.draw(streams)
 	made := make([]challenge.Challenge, len(drafts))
 	for i := 0; i < len(drafts) && err == nil; i++ {
-		made[i], err = m.encode(streams[i], drafts[i])
+		made[i], err = drafts[i].encode(streams[i])
 	}
 	return made, err
 }
@@ -90,9 +91,10 @@ func (m *maker) draw(streams []kind.Rand) ([]draft, error) {
 		if err != nil {
 			return nil, err
 		}
-		drafts[i] = draft{filter.Square(filter.OnWhite(photo[0]), referenceSide), m.drawRows(r)}
+		l := m.look(r)
+		drafts[i] = draft{l, filter.Square(filter.OnWhite(photo[0]), referenceSide), l.drawRows(r)}
 		for _, row := range drafts[i].rows {
-			rows, orders = append(rows, row), append(orders, m.order(row, drafts[i].content))
+			rows, orders = append(rows, row), append(orders, row.order(drafts[i].content))
 		}
 	}
 	references, err := m.stylist.Restyle(orders...)

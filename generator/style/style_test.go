@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"gestalt/generator/filter"
@@ -91,7 +92,7 @@ func TestTheOperatorsStylesAreUsedLessTheirLookAlikes(t *testing.T) {
 	}
 	own := map[string]bool{}
 	for _, e := range must.Get(style.Examples(t.Context(), kind.NewRand([32]byte{}), job.WithDefaults().Options, 30)) {
-		if !slices.ContainsFunc(texture.Motifs(), func(m texture.Motif) bool { return m.Name == e.Style }) {
+		if strings.HasPrefix(e.Style, "picture") {
 			own[e.Style] = true
 		}
 	}

@@ -63,7 +63,8 @@ func newPreview(studio *himi.Studio, photo *image.RGBA, object corpus.Object) (p
 	if p.Photo = address("jpeg", &small); object.Bounds.Empty() {
 		return p, err
 	}
-	tile, drawErr := mooney.Tile(kind.NewRand([32]byte{}), studio, object, kind.Hardened)
+	r := kind.NewRand([32]byte{})
+	tile, drawErr := mooney.DrawLook(r).Tile(r, studio, object, kind.Hardened)
 	if drawErr != nil {
 		return p, drawErr
 	}

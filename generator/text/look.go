@@ -73,7 +73,7 @@ func (l look) render(r kind.Rand, w word, reach []float32) *image.RGBA {
 	picture := paint(l.drawPanels(r, letters, s), reach)
 	confine(reach, s)
 	for range l.spots {
-		l.occlude(r, picture)
+		texture.Occlude(r, picture, texture.NewMaterial(r, r.Pick(l.fields), r.Between(0.1, 0.9), l.grain, l.chroma))
 	}
 	return picture
 }

@@ -2,7 +2,6 @@ package text
 
 import (
 	"image"
-	"math"
 	"slices"
 
 	"gestalt/generator/kind"
@@ -64,19 +63,4 @@ func paint(panels []panel, reach []float32) *image.RGBA {
 		}
 	}
 	return picture
-}
-
-// occlude lays a small disc over the picture. People read on behind it.
-func (l look) occlude(r kind.Rand, picture *image.RGBA) {
-	material := texture.NewMaterial(r, r.Pick(l.fields), r.Between(0.1, 0.9), l.grain, l.chroma)
-	centre, radius := image.Pt(r.IntN(width), r.IntN(height)), r.Between(3, 4.5)
-	box := image.Rectangle{centre, centre}.Inset(-6).Intersect(picture.Rect)
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			share, pixel := step(radius-math.Hypot(float64(x-centre.X), float64(y-centre.Y))), picture.Pix[4*(y*width+x):]
-			for c, value := range material.At(x, y) {
-				pixel[c] = texture.Byte(share*value + (1-share)*float32(pixel[c])/255)
-			}
-		}
-	}
 }

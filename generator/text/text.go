@@ -64,11 +64,7 @@ func open(ctx context.Context, r kind.Rand, options kind.Options) (_ kind.Maker,
 		}
 	}
 	m := &maker{plain: options.Defences == kind.Plain, paper: options.Paper}
-	materials := 12
-	if options.EveryLook {
-		materials = 120
-	}
-	fields := append(texture.Procedural(r, materials), styles...)
+	fields := append(texture.Stock(r, options, 12), styles...)
 	m.look = kind.Looks(r, options, func(r kind.Rand) look { return drawLook(r, faces, fields) })
 	if m.stylist, err = stylist.Open(ctx, options); err != nil {
 		return nil, err

@@ -19,6 +19,14 @@ func Procedural(r kind.Rand, n int) []*Field {
 	return fields
 }
 
+// Stock draws the n fields that one look needs, or ten times as many for every look to choose from.
+func Stock(r kind.Rand, options kind.Options, n int) []*Field {
+	if options.EveryLook {
+		n *= 10
+	}
+	return Procedural(r, n)
+}
+
 // bend pushes a pattern about, so that it has no exact period to filter out.
 func bend(r kind.Rand, p pattern) pattern {
 	across, down, reach := noise(r, r.Between(14, 40)), noise(r, r.Between(14, 40)), r.Between(1, 7)
