@@ -36,8 +36,9 @@ type look struct {
 	contrast float64
 }
 
-// A look has this many of the stock motifs, and invents the rest. A bot that has learnt those of another batch has not seen them.
-const stock = 4
+// A look has this many of the stock motifs, and invents the rest, so that a bot cannot learn them
+// all from other batches. With more inventions, too many rows have two that people mix up.
+const stock = 12
 
 // openLooks reads the operator's styles, and returns what gives each challenge its look.
 func openLooks(r kind.Rand, options kind.Options) (func(kind.Rand) look, error) {

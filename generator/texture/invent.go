@@ -23,7 +23,7 @@ func Invent(r kind.Rand, others []Motif, n int) []Motif {
 		f := creature(r)
 		shape := silhouetteOf(f)
 		// The amount of ink would tell a slight shape or a crowded one from the rest.
-		if area := shape.area(); area > 0.2 && area < 0.4 && !slices.ContainsFunc(shapes, func(other silhouette) bool { return shape.overlap(&other) > limit }) {
+		if area := shape.area(); area > 0.25 && area < 0.5 && !slices.ContainsFunc(shapes, func(other silhouette) bool { return shape.overlap(&other) > limit }) {
 			motifs, shapes = append(motifs, Motif{Name: fmt.Sprint("invention ", len(motifs)), variants: []figure{f}}), append(shapes, shape)
 		}
 	}
@@ -64,6 +64,7 @@ func creature(r kind.Rand) figure {
 }
 
 // A silhouette is how much of each place a figure covers, ring by ring, weighted by the place's area.
+// It is blurred, since people take two thin shapes for the same even if their lines just miss.
 type silhouette [24][6]float64
 
 func ringRadius(ring int) float64 { return 0.1 + 0.19*float64(ring) }
@@ -73,7 +74,7 @@ func silhouetteOf(f figure) (s silhouette) {
 		sin, cos := math.Sincos(2 * math.Pi * float64(turn) / float64(len(s)))
 		for ring := range s[turn] {
 			radius := ringRadius(ring)
-			s[turn][ring] = radius * max(0, min(1, 0.5-5*f(radius*cos, radius*sin)))
+			s[turn][ring] = radius * max(0, min(1, 0.5-2*f(radius*cos, radius*sin)))
 		}
 	}
 	return s
