@@ -26,6 +26,8 @@ type Job struct {
 	Count    int
 	Threads  int
 	Progress io.Writer
+	// named holds the inputs as they were before [Job.WithUploads].
+	named batch.Inputs
 }
 
 // OnMachine fills in the threads and the device.

@@ -41,6 +41,22 @@ func TestASeedFixesChallengesAtAnyThreadCountAndAnswersAtAnyDefence(t *testing.T
 	}
 }
 
+// The same stream in two batches must be drawn differently, or a bot would need to learn only one look.
+func TestEachBatchHasItsOwnLook(t *testing.T) {
+	for _, k := range generator.Kinds() {
+		if !k.VariesLook {
+			continue
+		}
+		job := generatortest.Job(t, k.Name, 1, kind.Unperturbed)
+		seeds := generator.PublicSeeds("seed")
+		first := must.Get(generator.Collect(job.Challenges(t.Context(), seeds)))[0]
+		seeds.Look = generator.PublicSeeds("other").Look
+		if must.Get(generator.Collect(job.Challenges(t.Context(), seeds)))[0].File == first.File {
+			t.Errorf("%s is drawn alike in two looks", k.Name)
+		}
+	}
+}
+
 func TestOneSeedNeverPublishesAChallengeTwice(t *testing.T) {
 	d := statetest.New(t)
 	job := generatortest.Job(t, "text", 20, kind.Unperturbed)

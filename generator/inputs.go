@@ -44,7 +44,7 @@ func (j Job) WithUploads(ctx context.Context, from store.Store, work func(Job) e
 		return err
 	}
 	defer os.RemoveAll(downloads)
-	if !j.Kind.UsesPhotos {
+	if j.named = j.Inputs; !j.Kind.UsesPhotos {
 		j.Photos = ""
 	}
 	if j.Inputs, err = upload.Resolve(ctx, from, j.Inputs, downloads); err != nil {

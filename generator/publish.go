@@ -42,11 +42,9 @@ func (j Job) publish(ctx context.Context, to Destination, seed string) (*batch.M
 	seeds := Seeds{Look: to.Key.Secret.Derive("look", seed), Challenges: to.Key.Secret.Derive("challenges", seed, rand.Text())}
 	manifest := &batch.Manifest{
 		ID: to.ID, Kind: j.Kind.Name, Created: time.Now().UTC(), Epoch: to.Ledger.Epoch(),
-		Starter: j.Kind.UsesPhotos && !j.Kind.PhotosTellNothing && j.Photos == "", Inputs: j.Inputs, Look: seeds.Look, Seed: seeds.Challenges,
+		Starter: j.Kind.UsesPhotos && !j.Kind.PhotosTellNothing && j.Photos == "", Inputs: cmp.Or(j.named, j.Inputs), Look: seeds.Look, Seed: seeds.Challenges,
 	}
 	sample := min(max(j.Count/10, 2), 200)
 	j.Count += sample
-	return manifest, j.WithUploads(ctx, to.Store, func(j Job) error {
-		return batch.Publish(ctx, to.Store, to.Key.Signing(), manifest, sample, j.Challenges(ctx, seeds))
-	})
+	return manifest, batch.Publish(ctx, to.Store, to.Key.Signing(), manifest, sample, j.Challenges(ctx, seeds))
 }

@@ -34,6 +34,7 @@ func (b *benchmark) parts() []part {
 		{"pool", b.onFiller((*gateBench).byPoolSize)},
 		{"routes", b.onFiller((*gateBench).byRoute)},
 		{"pytorch", b.besidePyTorch},
+		{"rates", b.passRates},
 		{"pipeline", b.pipelines},
 		{"commands", b.commands},
 		{"lambda", b.printed(".", "go", "test", "./functions", "-run", "none", "-bench", ".", "-benchtime", "5x")},

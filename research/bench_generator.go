@@ -46,10 +46,10 @@ func (b *benchmark) gestalt(ctx context.Context, arguments ...string) (time.Dura
 	return time.Since(started), kilobytes / 1000, err
 }
 
-// profiled publishes a large batch on one thread. It returns the time, and the share of it that model calls took.
-func (b *benchmark) profiled(ctx context.Context, h *home.Home, k kind.Kind) (took time.Duration, share float64, err error) {
+// profiled publishes a batch on one thread. It returns the time, and the share of it that model calls took.
+func (b *benchmark) profiled(ctx context.Context, h *home.Home, k kind.Kind, count int) (took time.Duration, share float64, err error) {
 	job, to := b.job, generator.Destination{State: h.State}
-	job.Kind, job.Count, job.Threads, job.Photos, job.Progress = k, b.large(k.Name), 1, b.photosFor(k.Name), io.Discard
+	job.Kind, job.Count, job.Threads, job.Photos, job.Progress = k, count, 1, b.photosFor(k.Name), io.Discard
 	if to.Key, err = h.GeneratorKey(ctx); err != nil {
 		return 0, 0, err
 	}
@@ -89,24 +89,30 @@ func (b *benchmark) pipelines(ctx context.Context) error {
 		return err
 	}
 	defer h.Close()
-	table("`generate --no-audit` on two threads, from start to end", "kind", "10", "memory", "a large batch", "a second", "memory", "against one thread", "against its model calls")
+	table("`generate --no-audit` on two threads, from start to end. The last two columns are of the tenth where a large batch takes over two minutes.",
+		"kind", "10", "a tenth", "a large batch", "a second", "against one thread", "against its model calls")
 	for _, k := range generator.Kinds() {
-		one, share, err := b.profiled(ctx, h, k)
-		if err != nil {
-			return err
-		}
-		var took [2]time.Duration
-		var peak [2]int
-		for i, count := range []int{10, b.large(k.Name)} {
-			took[i], peak[i], err = b.gestalt(ctx, "generate", "--no-audit", "--seed", "bench", "--threads", "2", "--device", string(b.job.Device),
+		large, cells := b.large(k.Name), []any{k.Name}
+		counts := []int{10, max(1, large/10), large}
+		took := make([]time.Duration, len(counts))
+		for i, count := range counts {
+			var peak int
+			took[i], peak, err = b.gestalt(ctx, "generate", "--no-audit", "--seed", "bench", "--threads", "2", "--device", string(b.job.Device),
 				"--kind", k.Name, "--count", strconv.Itoa(count), "--photos", b.photosFor(k.Name))
 			if err != nil {
 				return err
 			}
+			cells = append(cells, fmt.Sprintf("%d in %.1f s, %d MB", count, took[i].Seconds(), peak))
 		}
-		row(k.Name, fmt.Sprintf("%.1f s", took[0].Seconds()), fmt.Sprint(peak[0], " MB"),
-			fmt.Sprintf("%d in %.0f s", b.large(k.Name), took[1].Seconds()), fmt.Sprintf("%.1f", float64(b.large(k.Name))/took[1].Seconds()), fmt.Sprint(peak[1], " MB"),
-			fmt.Sprintf("%.2f×", float64(one)/float64(took[1])), fmt.Sprintf("%.2f×", 1/share))
+		again := 2
+		if took[again] > 2*time.Minute {
+			again = 1
+		}
+		one, share, err := b.profiled(ctx, h, k, counts[again])
+		if err != nil {
+			return err
+		}
+		row(append(cells, fmt.Sprintf("%.1f", float64(large)/took[2].Seconds()), fmt.Sprintf("%.2f×", float64(one)/float64(took[again])), fmt.Sprintf("%.2f×", 1/share))...)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"image"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/kovidgoyal/imaging"
@@ -14,7 +15,10 @@ import (
 	"gestalt/generator"
 	"gestalt/generator/himi"
 	"gestalt/generator/kind"
+	"gestalt/generator/solver"
+	"gestalt/generator/style"
 	"gestalt/generator/stylist"
+	"gestalt/models"
 )
 
 // least returns the shortest of some runs, after one that warms up.
@@ -73,15 +77,30 @@ func (b *benchmark) restyling(ctx context.Context) (time.Duration, error) {
 	})
 }
 
-// twoTones is HiMI on a picture of some size, which it leaves in the scratch folder for the peer.
-func (b *benchmark) twoTones(ctx context.Context, name string, width, height int) (time.Duration, error) {
+// screening is of the 65 pictures from which one style challenge's swatches are chosen.
+func (b *benchmark) screening(ctx context.Context) (time.Duration, error) {
+	options := b.job.Options
+	options.Screens = style.Kind().Screens
+	screens, err := options.OpenScreens(ctx)
+	if err != nil {
+		return 0, err
+	}
+	defer screens[0].Close()
+	return least(3, func() error {
+		_, err := screens[0].Run(models.NewTensor(65, 3, 96, 96))
+		return err
+	})
+}
+
+// figure is the mean time to draw one of the starter set's objects in two tones. It leaves that in the scratch folder for the peer.
+func (b *benchmark) figure(ctx context.Context, name string, width, height int, detail float64) (time.Duration, error) {
+	const draws = 10
 	studio, err := himi.Open(ctx, b.job.Options)
 	if err != nil {
 		return 0, err
 	}
 	defer studio.Close()
-	r := kind.NewRand([32]byte{})
-	objects, err := studio.DrawObjects(r, studio.Classes[0], 1)
+	objects, err := studio.DrawObjects(kind.NewRand([32]byte{}), studio.Classes[0], 1)
 	if err != nil {
 		return 0, err
 	}
@@ -92,14 +111,47 @@ func (b *benchmark) twoTones(ctx context.Context, name string, width, height int
 			return 0, err
 		}
 	}
-	return least(10, func() error {
-		g, err := studio.Graph(view)
-		if err == nil {
-			g.Thin(r, 0.9, width*height)
-			g.Content()
+	took, err := least(3, func() (err error) {
+		for i := 0; i < draws && err == nil; i++ {
+			_, err = studio.Figure(kind.NewRand([32]byte{byte(i)}), pose, width, height, himi.Hand{Alpha: 0.9, Detail: detail, Rim: detail / 3})
 		}
 		return err
 	})
+	return took / draws, err
+}
+
+// peer runs research/pytorch_peers.py.
+func (b *benchmark) peer(ctx context.Context, arguments ...string) ([]byte, error) {
+	script := []string{"--with", "scipy", "--with", "connected-components-3d", "--with", "torchattacks", "../../research/pytorch_peers.py"}
+	return python(ctx, 1, append(script, arguments...)...)
+}
+
+// passRates holds the two noises that are timed to one held-out solver, on the same pictures and with no screen.
+func (b *benchmark) passRates(ctx context.Context) error {
+	for _, work := range []struct {
+		kind, epsilon string
+		count         int
+	}{{"text", "116", 400}, {"grid", "16", 64}} {
+		for _, whose := range []string{"gestalt", "peer"} {
+			dir, noise := filepath.Join(b.dir, work.kind+"-"+whose), "--epsilon="+work.epsilon
+			if whose == "peer" {
+				noise = "--no-perturb"
+			}
+			flags := []string{"--quiet", "--threads", strconv.Itoa(b.job.Threads)}
+			err := b.printed(".", append([]string{b.program, "sample", "--kind", work.kind, "--photos", b.photosFor(work.kind), "--every-look", "--seed", "bench",
+				"--count", strconv.Itoa(work.count), noise, "--out", dir}, flags...)...)(ctx)
+			if err == nil && whose == "peer" {
+				_, err = b.peer(ctx, dir, "--harden")
+			}
+			if err == nil {
+				err = b.printed(".", append([]string{b.program, "audit", "--export", dir, "--only", solver.For(work.kind).Solvers[0].Name}, flags...)...)(ctx)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }
 
 func (b *benchmark) besidePyTorch(ctx context.Context) error {
@@ -117,18 +169,19 @@ func (b *benchmark) besidePyTorch(ctx context.Context) error {
 		{"noise for one grid", hardening("grid", 2), []string{"grid_torchattacks", "grid_in_turns"}},
 		{"noise for one style", hardening("style", 3), []string{"style_noise"}},
 		{"restyling for one style", func() (time.Duration, error) { return b.restyling(ctx) }, []string{"restyling"}},
-		{"HiMI for a mooney tile", func() (time.Duration, error) { return b.twoTones(ctx, "tile", 120, 120) }, []string{"himi_tile"}},
-		{"HiMI for a dots scene", func() (time.Duration, error) { return b.twoTones(ctx, "scene", 444, 520) }, []string{"himi_scene"}},
+		{"screen for one style", func() (time.Duration, error) { return b.screening(ctx) }, []string{"style_screen"}},
+		{"a mooney figure", func() (time.Duration, error) { return b.figure(ctx, "tile", 120, 120, 7.5) }, []string{"figure_tile"}},
+		{"a dots figure", func() (time.Duration, error) { return b.figure(ctx, "scene", 444, 520, 14) }, []string{"figure_scene", "figure_scene_halved"}},
 		{"noise for one audio", hardening("audio", 6), []string{"audio_noise"}},
 	} {
 		ours, err := work.ours()
 		if err != nil {
 			return err
 		}
-		printed, err := python(ctx, append([]string{"--with", "scikit-image", "--with", "torchattacks", "../../research/pytorch_peers.py", b.dir}, work.peers...)...)
+		printed, err := b.peer(ctx, append([]string{b.dir}, work.peers...)...)
 		var seconds []float64
 		if err == nil {
-			err = json.Unmarshal([]byte(printed), &seconds)
+			err = json.Unmarshal(printed, &seconds)
 		}
 		if err != nil {
 			return err

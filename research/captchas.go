@@ -100,7 +100,7 @@ func tune(ctx context.Context, b *solver.Bench, dir, name string, base models.Na
 			}
 		})
 		if err == nil {
-			_, err = python(ctx, "tune.py", string(base), folder, string(c.alphabet), "500", model)
+			_, err = python(ctx, b.Threads, "tune.py", string(base), folder, string(c.alphabet), "500", model)
 		}
 		if err := errors.Join(err, os.RemoveAll(folder)); err != nil {
 			return breaker{}, err

@@ -1,30 +1,34 @@
-"""The peers of `research bench`: Gestalt's nets in PyTorch on one thread. Prints each named one's seconds.
+"""The peers of `research bench`: Gestalt's nets in PyTorch on one thread.
 
-The attacks go through no filters, so they have less to do than Gestalt's.
+With a scratch folder and some names, it prints each one's seconds. With an export and --harden, it adds a
+peer's noise to that export's pictures. The attacks go through no filters, so they do less than Gestalt's.
 """
 
 import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import cc3d
 import numpy as np
-import timm
 import torch
 import torchattacks
 from PIL import Image
 from safetensors.torch import load_file
-from skimage import measure
+from scipy import ndimage
 from torch import Tensor, nn
 
 from cqnet import COLOURS, CQNet
+from imagenet import stages, standardise
 from listeners import LISTENERS, PATCH
 from objectives import feature_loss, reading_loss, text_target
 from readers import ALPHABET, PICTURE, READERS
 from recipe import hub_weights, own_weights
 from stylist import Stylist
+from train_reader import load
 
 type Loss = Callable[[Tensor], Tensor]
 
@@ -44,9 +48,10 @@ def least(runs: int, work: Callable[[], object]) -> float:
     return min(times)
 
 
-def ready(model: nn.Module, weights: Path) -> nn.Module:
+def ready(model: nn.Module, weights: Path | None = None) -> nn.Module:
     """Folds each batch norm into its convolution, as a deployment would."""
-    model.load_state_dict(load_file(weights))
+    if weights:
+        model.load_state_dict(load_file(weights))
     model.eval().requires_grad_(False)
     for parent in list(model.modules()):
         children = list(parent.named_children())
@@ -67,7 +72,7 @@ def gradient(loss: Loss, at: Tensor) -> Tensor:
 
 
 def attack(clean: Tensor, losses: list[Loss], rounds: int, gradients: int = 1) -> Tensor:
-    """MAPFN's rounds, with the models in turn. Each of its five methods may take a gradient of its own."""
+    """MAPFN's rounds at ε = 32/255, with the models in turn. Each of its five methods may take a gradient of its own."""
     noise = momentum = gradient(losses[0], clean).sign()
     for turn in range(1, rounds + 1):
         steps = [
@@ -78,49 +83,65 @@ def attack(clean: Tensor, losses: list[Loss], rounds: int, gradients: int = 1) -
     return (clean + noise.sign() / 8).clamp(0, 1)
 
 
-def text(gradients: int) -> float:
+def text_attack(gradients: int) -> Callable[[Tensor, list[str]], Tensor]:
     names = ("reader-strided", "reader-residual", "reader-pooled", "reader-seasoned")
     readers = [ready(READERS[name](), own_weights(name)) for name in names]
 
-    def each(n: int) -> float:
-        clean, answers = pictures(n, *PICTURE), n * ["H3KEW"]
+    def harden(clean: Tensor, answers: list[str]) -> Tensor:
         target = torch.stack([text_target(answer, ALPHABET) for answer in answers])
         losses = [
             lambda x, reader=reader: reading_loss(reader(x), answers, ALPHABET, target) for reader in readers
         ]
-        return least(2, lambda: attack(clean, losses, 7, gradients)) / n
+        return attack(clean, losses, 7, gradients)
 
-    return min(map(each, (4, 16)))
+    return harden
 
 
-def stages(name: str) -> nn.Module:
-    whole = ready(timm.create_model(name), hub_weights(name))
-    parts = ("conv1", "act1", "maxpool", "layer1", "layer2", "layer3")
-    return nn.Sequential(*map(whole.get_submodule, parts))
+def text(gradients: int) -> float:
+    harden = text_attack(gradients)
+    return min(least(2, partial(harden, pictures(n, *PICTURE), n * ["H3KEW"])) / n for n in (4, 16))
+
+
+def backbones(*names: str) -> list[nn.Module]:
+    return [ready(stages(name, hub_weights(name))) for name in names]
 
 
 def towards(backbone: nn.Module, clean: Tensor) -> Loss:
-    target = backbone(clean).mean((2, 3)).roll(1, 0)
-    return lambda x: feature_loss(backbone(x), target)
+    """Pushes each picture from its own features towards the next one's."""
+    own = nn.functional.normalize(backbone(standardise(clean)).mean((2, 3)))
+    return lambda x: feature_loss(backbone(standardise(x)), own.roll(1, 0) - own)
 
 
-def features(names: list[str], clean: Tensor, rounds: int) -> float:
-    backbones = [stages(name) for name in names]
-    return least(2, lambda: attack(clean, [towards(b, clean) for b in backbones], rounds))
+def features(nets: list[nn.Module], clean: Tensor, rounds: int) -> float:
+    return least(2, lambda: attack(clean, [towards(net, clean) for net in nets], rounds))
 
 
-def grid_torchattacks() -> float:
-    """The library takes one model, so the ensemble is one whose logit is the sum of their losses."""
+class Ensemble(nn.ModuleList):
+    """torchattacks takes one model, so this is one whose logit is the sum of their losses."""
 
-    class Ensemble(nn.ModuleList):
-        def forward(self, x: Tensor) -> Tensor:
-            return nn.functional.pad(sum(loss(x) for loss in losses)[:, None], (1, 0))
+    def forward(self, x: Tensor) -> Tensor:
+        return nn.functional.pad(sum(loss(x) for loss in self.losses)[:, None], (1, 0))
 
-    clean = pictures(9, 3, 96, 96)
-    ensemble = Ensemble([stages("resnet18"), stages("resnet50")])
-    losses = [towards(backbone, clean) for backbone in ensemble]
-    momentum = torchattacks.MIFGSM(ensemble, eps=16 / 255, steps=9)
-    return least(1, lambda: momentum(clean, torch.zeros(9, dtype=torch.long)))
+    def harden(self, clean: Tensor) -> Tensor:
+        self.losses = [towards(backbone, clean) for backbone in self]
+        momentum = torchattacks.MIFGSM(self, eps=16 / 255, alpha=4 / 255, steps=9)
+        return momentum(clean, torch.zeros(len(clean), dtype=torch.long))
+
+
+def harden_export() -> None:
+    read, look = text_attack(5), Ensemble(backbones("resnet18", "resnet50"))
+    rows = [json.loads(line) for line in (FOLDER / "challenges.jsonl").read_text().splitlines()]
+    for row in rows:
+        picture = load([(FOLDER / row["file"], "")])
+        if row["kind"] == "text":
+            picture = read(picture, [row["answer"]])
+        else:
+            tiles = [picture[0, :, y : y + h, x : x + w] for x, y, w, h in row["options"]]
+            for tile, hardened in zip(tiles, look.harden(torch.stack(tiles)), strict=True):
+                tile[:] = hardened
+        Image.fromarray((255 * picture[0]).round().byte().permute(1, 2, 0).numpy()).save(
+            FOLDER / row["file"], quality=80
+        )
 
 
 def restyling() -> float:
@@ -128,30 +149,32 @@ def restyling() -> float:
     return least(10, lambda: net(some, some, torch.rand(5, 1)))
 
 
-def himi(name: str) -> float:
-    """Quantises, clusters, links the clusters and thins them."""
-    net = ready(CQNet(), own_weights("cqnet"))
-    photo = np.array(Image.open(FOLDER / f"{name}.png").convert("RGB"))
-    mask = np.array(Image.open(FOLDER / f"{name}.mask.png")) > 127
-    random = np.random.default_rng(0)
+def figure(name: str, detail: float, step: int = 1) -> float:
+    """Poses an object, lights it, quantises it at one step-th of its size, thins its clusters and rims it."""
+    net, random = ready(CQNet(), own_weights("cqnet")), np.random.default_rng(0)
+    photo, cut_out = (Image.open(FOLDER / f"{name}{end}.png").convert("L") for end in ("", ".mask"))
 
-    def work() -> tuple[np.ndarray, np.ndarray]:
-        logits = net(torch.from_numpy(photo)[None].permute(0, 3, 1, 2) / 255)[0]
+    def smooth(grey: np.ndarray, mask: np.ndarray, deviation: float) -> np.ndarray:
+        return ndimage.gaussian_filter(grey, deviation) / (ndimage.gaussian_filter(mask, deviation) + 1e-6)
+
+    def work() -> np.ndarray:
+        posed = [picture.rotate(1, Image.Resampling.BILINEAR) for picture in (photo, cut_out)]
+        box = [(side + by) // 8 * 8 for side, by in zip(posed[1].getbbox(), (-1, -1, 8, 8), strict=True)]
+        grey, mask = (np.asarray(picture.crop(box).reduce(step), np.float32) / 255 for picture in posed)
+        grey *= mask
+        relief = mask * (smooth(grey, mask, detail / step / 7) - 0.6 * smooth(grey, mask, detail / step))
+        lit = torch.from_numpy(0.5 + 0.17 * relief / relief.std()).expand(1, 3, -1, -1)
+        logits = net(lit.contiguous(memory_format=torch.channels_last))[0]
         colours, light = (part.max(0)[1].numpy() for part in logits.split(COLOURS))
-        labels = measure.label(2 * colours + mask, background=-1)
-        flat, size = labels.ravel(), labels.max() + 1
-        pairs = (
-            (labels[:, 1:], labels[:, :-1]),
-            (labels[1:], labels[:-1]),
-            (labels[1:, 1:], labels[:-1, :-1]),
-            (labels[1:, :-1], labels[:-1, 1:]),
-        )
-        links = np.unique(
-            np.concatenate([(np.minimum(a, b) * size + np.maximum(a, b))[a != b] for a, b in pairs])
-        )
-        content = 2 * np.bincount(flat, light.ravel()) < np.bincount(flat)
-        content &= (np.bincount(flat, mask.ravel()) == 0) | (random.random(size) < 0.9)
-        return links, content[labels]
+        labels = cc3d.connected_components(1 + 2 * colours + (mask > 0.5), connectivity=8)
+        areas = np.bincount(labels.ravel())
+        content = (2 * np.bincount(labels.ravel(), light.ravel()) < areas) & (random.random(len(areas)) < 0.9)
+        ink = Image.new("L", photo.size)
+        ink.paste(Image.fromarray(content[labels]).resize((box[2] - box[0], box[3] - box[1])), box[:2])
+        inside = np.asarray(posed[1]) > 127
+        depth = ndimage.distance_transform_edt(inside) - ndimage.distance_transform_edt(~inside)
+        rimmed = inside & ((np.asarray(ink) > 0) | (depth < detail / 3))
+        return ndimage.gaussian_filter(rimmed.astype(np.float32), detail / 10) > 0.5
 
     return least(10, work)
 
@@ -171,15 +194,22 @@ def audio_noise() -> float:
 PEERS: dict[str, Callable[[], float]] = {
     "text_as_published": lambda: text(5),
     "text_shared_gradient": lambda: text(1),
-    "grid_torchattacks": grid_torchattacks,
-    "grid_in_turns": lambda: features(["resnet18", "resnet50"], pictures(9, 3, 96, 96), 8),
-    "style_noise": lambda: features(["resnet18"], pictures(25, 3, 64, 64), 3),
+    "grid_torchattacks": lambda: least(
+        1, partial(Ensemble(backbones("resnet18", "resnet50")).harden, pictures(9, 3, 96, 96))
+    ),
+    "grid_in_turns": lambda: features(backbones("resnet18", "resnet50"), pictures(9, 3, 96, 96), 8),
+    "style_noise": lambda: features(backbones("resnet18"), pictures(25, 3, 64, 64), 3),
+    "style_screen": lambda: least(2, partial(backbones("resnet18")[0], pictures(65, 3, 96, 96))),
     "restyling": restyling,
-    "himi_tile": lambda: himi("tile"),
-    "himi_scene": lambda: himi("scene"),
+    "figure_tile": lambda: figure("tile", 7.5),
+    "figure_scene": lambda: figure("scene", 14),
+    "figure_scene_halved": lambda: figure("scene", 14, 2),
     "audio_noise": audio_noise,
 }
 
 torch.set_num_threads(1)
 torch.set_flush_denormal(True)
-print(json.dumps([PEERS[name]() for name in sys.argv[2:]]))
+if sys.argv[2:] == ["--harden"]:
+    harden_export()
+else:
+    print(json.dumps([PEERS[name]() for name in sys.argv[2:]]))

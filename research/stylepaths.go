@@ -118,10 +118,10 @@ func pytorchGatys(ctx context.Context, order stylist.Order) (time.Duration, erro
 	if err := errors.Join(imaging.Save(order.Content, content), imaging.Save(order.Style, style)); err != nil {
 		return 0, err
 	}
-	printed, err := python(ctx, "gatys.py", content, style)
+	printed, err := python(ctx, 1, "gatys.py", content, style)
 	if err != nil {
 		return 0, err
 	}
-	seconds, err := strconv.ParseFloat(strings.TrimSpace(printed), 64)
+	seconds, err := strconv.ParseFloat(strings.TrimSpace(string(printed)), 64)
 	return time.Duration(seconds * float64(time.Second)), err
 }

@@ -5,20 +5,16 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
-	"os"
-	"os/exec"
 
 	"github.com/kovidgoyal/imaging"
+
+	"gestalt/models"
 )
 
-// python has uv run a script in models/train, and returns what it printed.
-func python(ctx context.Context, arguments ...string) (string, error) {
-	command := exec.CommandContext(ctx, "uv", append([]string{"run", "--quiet"}, arguments...)...)
-	command.Dir, command.Stderr = "models/train", os.Stderr
-	// Without these, glibc hands each large tensor back to the kernel, which would slow PyTorch by a third.
-	command.Env = append(os.Environ(), "PYTHONPATH=.", "MALLOC_MMAP_THRESHOLD_=4000000000", "MALLOC_TRIM_THRESHOLD_=4000000000")
-	printed, err := command.Output()
-	return string(printed), err
+// python has uv run a script beside the checkout's training code, and returns what it printed.
+func python(ctx context.Context, threads int, arguments ...string) ([]byte, error) {
+	printed, _, err := models.Trainer("models").Run(ctx, threads, arguments...)
+	return printed, err
 }
 
 // saveSheet writes pictures of one size in rows.

@@ -62,15 +62,18 @@ func (a *app) publish(ctx context.Context, h *home.Home, f *jobFlags, id string,
 	if to.Key, err = h.GeneratorKey(ctx); err != nil {
 		return nil, nil, err
 	}
-	if m, err = job.Publish(ctx, to, f.seed); err == nil {
-		err = h.Confirm(ctx, m, to.Key)
-	}
-	if err != nil || !audits {
-		return m, nil, err
-	}
-	if record, err = audit.Quick(ctx, job, to, m); err != nil {
-		warn("the batch is in service, but has no audit: " + err.Error())
-		return m, nil, nil
-	}
-	return m, record, nil
+	err = job.WithUploads(ctx, h.Store, func(job generator.Job) (err error) {
+		if m, err = job.Publish(ctx, to, f.seed); err == nil {
+			err = h.Confirm(ctx, m, to.Key)
+		}
+		if err != nil || !audits {
+			return err
+		}
+		if record, err = audit.Quick(ctx, job, to, m); err != nil {
+			record = nil
+			warn("the batch is in service, but has no audit: " + err.Error())
+		}
+		return nil
+	})
+	return m, record, err
 }

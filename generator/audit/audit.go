@@ -34,12 +34,8 @@ func Quick(ctx context.Context, job generator.Job, at generator.Destination, m *
 	if err != nil {
 		return nil, err
 	}
-	var result Result
-	err = job.WithUploads(ctx, at.Store, func(job generator.Job) error {
-		result, err = Run(ctx, job, solver.For(m.Kind).To(solver.Quick), func() (Trial, error) {
-			return withTwins(ctx, sample, toScore(sample, Search), job, generator.Seeds{Look: m.Look, Challenges: m.Seed})
-		})
-		return err
+	result, err := Run(ctx, job, solver.For(m.Kind).To(solver.Quick), func() (Trial, error) {
+		return withTwins(ctx, sample, toScore(sample, Search), job, generator.Seeds{Look: m.Look, Challenges: m.Seed})
 	})
 	if err != nil {
 		return nil, err

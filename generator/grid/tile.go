@@ -4,10 +4,9 @@ import (
 	"image"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"gestalt/generator/corpus"
 	"gestalt/generator/kind"
+	"gestalt/generator/plane"
 	"gestalt/generator/texture"
 )
 
@@ -82,8 +81,7 @@ func (v view) render(photo *image.RGBA) *image.RGBA {
 
 // light gives dim and hazy photos more contrast, since the noise would drown them.
 func (v view) light(tile *image.RGBA) {
-	grey := texture.Brightness(tile)
-	mean, spread := stat.MeanStdDev(grey, nil)
-	gain := max(1, min(1.8, v.spread/spread))
-	texture.Lighten(tile, func(i int) float64 { return (v.mean-mean)/2 + (gain-1)*(grey[i]-mean) })
+	grey := plane.Grey(tile)
+	mean, gain := grey.Mean(), max(1, min(1.8, v.spread/grey.Deviation()))
+	texture.Lighten(tile, func(i int) float64 { return (v.mean-mean)/2 + (gain-1)*(float64(grey.Pix[i])-mean) })
 }

@@ -93,6 +93,9 @@ func (p Plane) Mean() (mean float64) {
 	return mean / float64(len(p.Pix))
 }
 
+// Deviation returns the standard deviation of the values.
+func (p Plane) Deviation() float64 { return float64(f32.StdDev(p.Pix)) }
+
 // Crop copies the part of a rectangle that lies within the plane.
 func (p Plane) Crop(r image.Rectangle) Plane {
 	r = r.Intersect(image.Rect(0, 0, p.W, p.H))

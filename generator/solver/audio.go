@@ -19,7 +19,7 @@ func audioSuite() Suite {
 		whisper("whisper-base", 8),
 		whisper("whisper-small", 12),
 		wav2vec2(),
-	}, typists("listener-residual", 10_000)}
+	}, tuners("listener-residual", 10_000)}
 }
 
 // digitWords are the ways in which a transcript may spell each digit.

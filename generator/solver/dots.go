@@ -6,12 +6,9 @@ import (
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"gestalt/generator/dots"
 	"gestalt/generator/kind"
 	"gestalt/generator/plane"
-	"gestalt/generator/texture"
 	"gestalt/internal/challenge"
 	"gestalt/models"
 )
@@ -29,24 +26,7 @@ func dotsSuite() Suite {
 			sceneLookup(), position(), centreDistance(), crowding(), enclosure(),
 		},
 		speckleShortcuts("", 0), speckleShortcuts(", wide", 27),
-	), pickers(patchTokens, beneath)}
-}
-
-// beneath looks at the whole picture, and describes each box by the patches that it touches.
-func beneath(eye Eye, picture *image.RGBA, boxes []challenge.Box) (all [][]float64, _ error) {
-	seen, err := eye(picture)
-	seen.Shape = []int64{patchColumns * patchRows}
-	patch := picture.Rect.Dx() / patchColumns
-	for i := 0; i < len(boxes) && err == nil; i++ {
-		sum, box := make([]float64, len(seen.Row(0))), boxes[i].Rect().Inset(patch/2).Intersect(picture.Rect)
-		for row := box.Min.Y / patch; row <= min(box.Max.Y/patch, patchRows-1); row++ {
-			for column := box.Min.X / patch; column <= min(box.Max.X/patch, patchColumns-1); column++ {
-				floats.Add(sum, texture.Describe(seen.Row(row*patchColumns+column)))
-			}
-		}
-		all = append(all, texture.Describe(sum))
-	}
-	return all, err
+	), tuners(string(models.ResNet18), 10_000, models.ResNet18)}
 }
 
 // atDots scores each option by the middle of its box.

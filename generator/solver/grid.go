@@ -27,7 +27,7 @@ func gridSuite() Suite {
 	for _, backbone := range PaperBackbones() {
 		solvers = append(solvers, classifier(backbone, HeldOut, Thorough, func(e learn.Examples) learn.Classifier { return learn.FitHead(e).Classify }))
 	}
-	return Suite{Pictures(), append(solvers, position(), noiseLevel()), pickers(models.DINOv2, tiles)}
+	return Suite{Pictures(), append(solvers, position(), noiseLevel()), pickers(models.DINOv2)}
 }
 
 // Features returns what an eye sees in each class's pictures. load gives nil for one to pass over.

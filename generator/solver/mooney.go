@@ -17,7 +17,7 @@ import (
 
 func mooneySuite() Suite {
 	solvers := []Solver{classifier(models.DINOv2, HeldOut, Quick, learn.Probe), tunedClassifier(), tileLookup(), position()}
-	return Suite{twoTones(), append(solvers, speckleShortcuts("", 0)...), pickers(models.DINOv2, tiles)}
+	return Suite{twoTones(), append(solvers, speckleShortcuts("", 0)...), pickers(models.DINOv2)}
 }
 
 // twoTones is [Pictures] with the filters that change a 1-bit picture, and one that drops its speckles.

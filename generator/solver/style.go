@@ -27,7 +27,7 @@ func styleSuite() Suite {
 		styleNamer("type-3", Restyled, Restyled),
 		styleNamer("type-4", Swatches, Swatches),
 		position(), noiseLevel(),
-	}, pickers(models.ResNet50, tiles)}
+	}, pickers(models.ResNet50)}
 }
 
 // A describe gives descriptions of references and then of swatches, all in one list.

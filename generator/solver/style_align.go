@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"gestalt/generator/filter"
-	"gestalt/generator/texture"
+	"gestalt/generator/plane"
 	"gestalt/internal/challenge"
 )
 
@@ -53,13 +53,13 @@ func aligner(name string, score func(a, b patch, covariance float64) float64) So
 func patches(picture *image.RGBA, everywhere bool) (all []patch) {
 	const width, turns = 17, 12
 	side := max(picture.Rect.Dx()/2, 3*width/2)
-	grey := texture.Brightness(filter.Square(picture, side))
+	grey := plane.Grey(filter.Square(picture, side)).Pix
 	cut := func(x, y int, turn float64) {
 		p := patch{values: make([]float64, width*width)}
 		sin, cos := math.Sincos(turn)
 		for i := range p.values {
 			u, v := float64(i%width-width/2), float64(i/width-width/2)
-			p.values[i] = grey[(y+int(math.Round(sin*u+cos*v)))*side+x+int(math.Round(cos*u-sin*v))]
+			p.values[i] = float64(grey[(y+int(math.Round(sin*u+cos*v)))*side+x+int(math.Round(cos*u-sin*v))])
 		}
 		p.mean, p.variance = stat.MeanVariance(p.values, nil)
 		floats.AddConst(-p.mean, p.values)

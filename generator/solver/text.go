@@ -9,7 +9,7 @@ import (
 )
 
 func textSuite() Suite {
-	return Suite{Pictures(), []Solver{reader(models.ReaderGated, HeldOut, Quick), reader("trocr-base", HeldOut, Thorough)}, typists("reader-primer", 100_000)}
+	return Suite{Pictures(), []Solver{reader(models.ReaderGated, HeldOut, Quick), reader("trocr-base", HeldOut, Thorough)}, tuners("reader-primer", 100_000)}
 }
 
 // reader is a model whose output is a CTC reader's.

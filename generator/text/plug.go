@@ -4,9 +4,8 @@ import (
 	"image"
 	"math"
 
-	"gonum.org/v1/gonum/stat"
-
 	"gestalt/generator/kind"
+	"gestalt/generator/plane"
 	"gestalt/generator/stylist"
 	"gestalt/generator/texture"
 )
@@ -21,8 +20,7 @@ func (l look) order(r kind.Rand, picture *image.RGBA) stylist.Order {
 // plug gives a picture the light and dark of its restyled version. It keeps its
 // own colours and contrast, which were chosen for people to read.
 func plug(picture, restyled *image.RGBA) {
-	old, wanted := texture.Brightness(picture), texture.Brightness(restyled)
-	mean, spread := stat.MeanStdDev(old, nil)
-	wantedMean, wantedSpread := stat.MeanStdDev(wanted, nil)
-	texture.Lighten(picture, func(i int) float64 { return mean + (wanted[i]-wantedMean)*spread/(wantedSpread+1e-6) - old[i] })
+	old, wanted := plane.Grey(picture), plane.Grey(restyled)
+	mean, wantedMean, gain := old.Mean(), wanted.Mean(), old.Deviation()/(wanted.Deviation()+1e-6)
+	texture.Lighten(picture, func(i int) float64 { return mean + gain*(float64(wanted.Pix[i])-wantedMean) - float64(old.Pix[i]) })
 }

@@ -6,9 +6,9 @@ import (
 	"math/bits"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 
 	"gestalt/generator/filter"
+	"gestalt/generator/plane"
 )
 
 // A Description has unit length, so that the product of two is their likeness.
@@ -44,15 +44,6 @@ func Colours(picture *image.RGBA) Description {
 	return ofCounts(counts)
 }
 
-// Brightness returns each pixel's, from 0 to 1, row by row.
-func Brightness(picture *image.RGBA) []float64 {
-	grey := make([]float64, len(picture.Pix)/4)
-	for i := range grey {
-		grey[i] = (0.299*float64(picture.Pix[4*i]) + 0.587*float64(picture.Pix[4*i+1]) + 0.114*float64(picture.Pix[4*i+2])) / 255
-	}
-	return grey
-}
-
 // Lighten adds to the brightness of each pixel, counted row by row.
 func Lighten(picture *image.RGBA, by func(pixel int) float64) {
 	for i := range len(picture.Pix) / 4 {
@@ -67,7 +58,7 @@ func Lighten(picture *image.RGBA, by func(pixel int) float64) {
 // form that does not change when it is turned (Ojala et al., 2002).
 func Grain(picture *image.RGBA) Description {
 	const patterns, noise = 10, 0.04
-	grey, size := Brightness(picture), picture.Rect.Size()
+	grey, size := plane.Grey(picture).Pix, picture.Rect.Size()
 	counts := make([]float64, 3*patterns)
 	for ring, radius := range []int{1, 3, 6} {
 		slant := (7*radius + 5) / 10
@@ -94,8 +85,7 @@ func Grain(picture *image.RGBA) Description {
 // Outline describes a picture by its brightness at side by side pixels, so that
 // likeness is normalised cross-correlation. It also returns that brightness's deviation.
 func Outline(picture *image.RGBA, side int) (_ Description, deviation float64) {
-	grey := Brightness(filter.Square(picture, side))
-	mean, deviation := stat.MeanStdDev(grey, nil)
-	floats.AddConst(-mean, grey)
-	return Describe(grey), deviation
+	grey := plane.Grey(filter.Square(picture, side))
+	mean := float32(grey.Mean())
+	return Describe(grey.Map(func(_ int, level float32) float32 { return level - mean }).Pix), grey.Deviation()
 }

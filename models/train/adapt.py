@@ -1,4 +1,4 @@
-"""The bot of `gestalt audit --adaptive` for typed kinds. It learns from exports, and prints its answers to one more."""
+"""The bots of `gestalt audit --adaptive` that tune a whole net. Each learns from exports, and tries one more."""
 
 import argparse
 import json
@@ -13,9 +13,11 @@ import train_listener
 import train_reader
 from listeners import LISTENERS
 from readers import ALPHABET, primer
-from recipe import Sample, own_weights, read_export
+from recipe import MODELS, Sample, own_weights, read_export
 
 EPOCHS = 8
+
+type Attempt = dict[str, str | list[float]]
 
 
 def steps(examples: int, batch: int) -> int:
@@ -23,24 +25,40 @@ def steps(examples: int, batch: int) -> int:
     return max(60, round(EPOCHS * min(examples, 100 * math.sqrt(examples)) / batch))
 
 
-def read(lessons: list[Sample], exam: list[Sample]) -> list[str]:
-    model = primer()
+def samples(folders: list[Path]) -> list[Sample]:
+    return [sample for folder in folders for sample in read_export(folder)]
+
+
+def read(folders: list[Path], exam: Path) -> list[Attempt]:
+    model, lessons = primer(), samples(folders)
     alphabet = "".join(sorted({char for _, answer in lessons for char in answer}))
     model.load_state_dict(load_file(own_weights("reader-primer")))
     train_reader.respell(model, ALPHABET, alphabet)
     train_reader.train(model, lessons, alphabet, steps(len(lessons), train_reader.BATCH))
-    return train_reader.read(model, exam, alphabet)
+    return [{"answer": answer} for answer in train_reader.read(model, read_export(exam), alphabet)]
 
 
-def listen(lessons: list[Sample], exam: list[Sample]) -> list[str]:
-    corpus, model = train_listener.intercept(lessons), LISTENERS["listener-residual"]()
+def listen(folders: list[Path], exam: Path) -> list[Attempt]:
+    corpus, model = train_listener.intercept(samples(folders)), LISTENERS["listener-residual"]()
     model.load_state_dict(load_file(own_weights("listener-residual")))
     train_listener.train(model, corpus, steps(len(corpus.digits), train_listener.BATCH))
-    return train_listener.listen(model, train_listener.intercept(exam))
+    answers = train_listener.listen(model, train_listener.intercept(read_export(exam)))
+    return [{"answer": answer} for answer in answers]
+
+
+def pick(folders: list[Path], exam: Path) -> list[Attempt]:
+    import train_picker  # timm takes seconds to load, which would count against the other bots
+
+    *helpings, scenes = map(train_picker.read_scenes, [*folders, exam])
+    lessons = [scene for helping in helpings for scene in helping]
+    weights = MODELS / "weights" / "resnet18" / "model.safetensors"
+    model = train_picker.Picker(weights, sorted({s.subject for s in lessons + scenes}))
+    train_picker.train(model, lessons, steps(len(lessons), train_picker.BATCH))
+    return [{"scores": scores} for scores in train_picker.pick(model, scenes)]
 
 
 def main() -> None:
-    bots = {"text": read, "audio": listen}
+    bots = {"text": read, "audio": listen, "dots": pick}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("kind", choices=bots)
     parser.add_argument("exam", type=Path)
@@ -49,9 +67,7 @@ def main() -> None:
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
     random.seed(0)
-    lessons = [sample for folder in arguments.lessons for sample in read_export(folder)]
-    answers = bots[arguments.kind](lessons, read_export(arguments.exam))
-    print(json.dumps([{"answer": answer} for answer in answers]))
+    print(json.dumps(bots[arguments.kind](arguments.lessons, arguments.exam)))
 
 
 if __name__ == "__main__":

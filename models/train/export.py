@@ -2,10 +2,8 @@
 
 import json
 import math
-from collections import OrderedDict
 from pathlib import Path
 
-import timm
 import torch
 from safetensors.torch import load_file
 from torch import Tensor, nn
@@ -15,7 +13,7 @@ import int8
 import objectives
 from backprop import differentiate
 from graph import OPSET, Graph
-from imagenet import standardise, standardise_nodes
+from imagenet import stages, standardise, standardise_nodes
 from readers import ALPHABET, PICTURE
 from recipe import MODELS
 
@@ -88,14 +86,8 @@ def export_reader(name: str, model: nn.Module, weights: Path) -> None:
 
 
 def export_resnet(name: str, weights: Path, examples: Tensor) -> None:
-    """Exports the first three stages of a ResNet, with the input gradient. The fourth transfers less well.
-
-    A second graph is in 8 bits, with scales that suit the examples.
-    """
-    whole = timm.create_model(name)
-    whole.load_state_dict(load_file(weights))
-    parts = ("conv1", "bn1", "act1", "maxpool", "layer1", "layer2", "layer3")
-    model = nn.Sequential(OrderedDict((part, whole.get_submodule(part)) for part in parts))
+    """Exports a ResNet with its input gradient, and again in 8 bits, with scales that suit the examples."""
+    model = stages(name, weights)
 
     def pooled(output: Tensor) -> Tensor:
         return nn.functional.normalize(output.mean((2, 3)))

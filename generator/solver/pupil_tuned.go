@@ -13,26 +13,26 @@ import (
 	"gestalt/models"
 )
 
-// A typist tunes a whole net, by way of models/train/adapt.py. Its exam and each
+// A tuner tunes a whole net, by way of models/train/adapt.py. Its exam and each
 // helping of lessons are exports.
-type typist struct {
+type tuner struct {
 	trainer    models.Trainer
 	threads    int
 	kind, exam string
 	lessons    []string
 }
 
-func typists(name string, samples int) School {
-	return School{name, nil, samples, func(ctx context.Context, b *Bench, dir string, exam []challenge.Challenge) (Pupil, error) {
-		t := &typist{trainer: models.Trainer(dir), threads: b.Threads, kind: exam[0].Kind, exam: filepath.Join(dir, "exam")}
+func tuners(name string, samples int, pretrained ...models.Name) School {
+	return School{name, pretrained, samples, func(ctx context.Context, b *Bench, dir string, exam []challenge.Challenge) (Pupil, error) {
+		t := &tuner{trainer: models.Trainer(dir), threads: b.Threads, kind: exam[0].Kind, exam: filepath.Join(dir, "exam")}
 		if _, err := export.Write(t.exam, nil, generator.Each(exam)); err != nil {
 			return nil, err
 		}
-		return t, t.trainer.Unpack(ctx)
+		return t, t.trainer.Unpack(ctx, b.Cache, pretrained...)
 	}}
 }
 
-func (t *typist) Sit(ctx context.Context, more Lessons) ([]Attempt, time.Duration, error) {
+func (t *tuner) Sit(ctx context.Context, more Lessons) ([]Attempt, time.Duration, error) {
 	dir, err := os.MkdirTemp(string(t.trainer), "lessons")
 	if err == nil {
 		_, err = export.Write(dir, nil, more)
@@ -49,4 +49,4 @@ func (t *typist) Sit(ctx context.Context, more Lessons) ([]Attempt, time.Duratio
 	return attempts, took, json.Unmarshal(printed, &attempts)
 }
 
-func (t *typist) Forget() { t.lessons = nil }
+func (t *tuner) Forget() { t.lessons = nil }

@@ -2,7 +2,6 @@ package solver
 
 import (
 	"context"
-	"image"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -31,19 +30,7 @@ type picker struct {
 	seeing atomic.Int64
 }
 
-// A sight describes some boxes of a picture.
-type sight func(eye Eye, picture *image.RGBA, boxes []challenge.Box) ([][]float64, error)
-
-// tiles looks at each box alone.
-func tiles(eye Eye, picture *image.RGBA, boxes []challenge.Box) (all [][]float64, _ error) {
-	seen, err := eye(Stimulus{Picture: picture}.Crops(boxes)...)
-	for i := 0; i < len(boxes) && err == nil; i++ {
-		all = append(all, texture.Describe(seen.Row(i)))
-	}
-	return all, err
-}
-
-func pickers(backbone models.Name, look sight) School {
+func pickers(backbone models.Name) School {
 	return School{string(backbone), []models.Name{backbone}, 10_000, func(ctx context.Context, b *Bench, _ string, exam []challenge.Challenge) (Pupil, error) {
 		eye, err := b.Eye(ctx, backbone)
 		if err != nil {
@@ -56,10 +43,16 @@ func pickers(backbone models.Name, look sight) School {
 			}
 		}
 		p := &picker{Bench: b, see: func(q challenge.Question, s Stimulus) (_, _ [][]float64, _ error) {
-			seen, err := look(eye, s.Picture, slices.Concat(q.References, q.Options))
+			boxes := slices.Concat(q.References, q.Options)
+			features, err := eye(s.Crops(boxes)...)
 			if err != nil {
 				return nil, nil, err
-			} else if rows := len(q.References); rows > 0 {
+			}
+			seen := make([][]float64, len(boxes))
+			for i := range seen {
+				seen[i] = texture.Describe(features.Row(i))
+			}
+			if rows := len(q.References); rows > 0 {
 				return seen[:rows], seen[rows:], nil
 			}
 			query := make([]float64, len(subjects)+1)
