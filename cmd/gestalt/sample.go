@@ -85,7 +85,7 @@ func (a *app) sampleCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.BoolVar(&n.plain, "plain", false, "leave out every defence: clean text, natural photos")
 	flags.BoolVar(&n.noPerturb, "no-perturb", false, "leave out the adversarial noise and the screening")
-	flags.BoolVar(&n.everyLook, "every-look", false, "give each text challenge a look of its own")
+	flags.BoolVar(&n.everyLook, "every-look", false, "give each challenge a look of its own")
 	flags.StringVar(&n.preset, "preset", "", "`paper` uses the settings of the kind's paper")
 	flags.StringVar(&n.method, "method", "", "how the noise is made: mapfn, fgsm or pgd (default by kind)")
 	flags.Float64Var(&n.noise.Epsilon, "epsilon", 0, "the noise's size, out of 255 (default by kind)")

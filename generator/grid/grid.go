@@ -63,8 +63,9 @@ type draft struct {
 	look    look
 	classes []corpus.Class
 	answer  []int
-	tiles   []*image.RGBA
-	result  *challenge.Challenge
+	// photos and tiles are in the order in which they are shown.
+	photos, tiles []*image.RGBA
+	result        *challenge.Challenge
 }
 
 // fill draws the photos. The decoys come from few classes, so that the answer is
@@ -86,23 +87,23 @@ func (m *maker) fill(d *draft) error {
 		photos = append(photos, drawn...)
 	}
 	decoys := slices.DeleteFunc(d.r.Perm(m.tiles()), func(place int) bool { return slices.Contains(d.answer, place) })
-	d.tiles = make([]*image.RGBA, m.tiles())
+	d.photos = make([]*image.RGBA, m.tiles())
 	for i, place := range slices.Concat(d.answer, decoys) {
-		if m.plain {
-			d.tiles[place] = natural(photos[i]).render(photos[i])
-		} else {
-			d.tiles[place] = d.look.tile(d.r, photos[i])
-		}
+		d.photos[place] = photos[i]
 	}
 	return nil
 }
 
-// Make draws other photos for the same answer while the screen sees through them, up to [tries] times.
+// Make crops and hardens the photos anew while the screen sees through them, up to [tries] times.
+// It keeps the photos: those that a screen finds hard are the ones that people dispute.
 func (m *maker) Make(streams []kind.Rand) (_ []challenge.Challenge, err error) {
 	made := make([]challenge.Challenge, len(streams))
 	var due []*draft
 	for i, r := range streams {
 		due = append(due, &draft{r: r, look: m.look(r), classes: r.Some(m.photos.Classes, 3+r.IntN(2)), answer: m.drawAnswer(r), result: &made[i]})
+		if err := m.fill(due[i]); err != nil {
+			return nil, err
+		}
 	}
 	for try := 1; len(due) > 0 && err == nil; try++ {
 		if err = m.render(due); err != nil || m.screen == nil || try == tries {
@@ -114,10 +115,17 @@ func (m *maker) Make(streams []kind.Rand) (_ []challenge.Challenge, err error) {
 }
 
 func (m *maker) render(drafts []*draft) (err error) {
-	for i := 0; i < len(drafts) && err == nil; i++ {
-		err = m.fill(drafts[i])
+	for _, d := range drafts {
+		d.tiles = nil
+		for _, photo := range d.photos {
+			v := natural(photo)
+			if !m.plain {
+				v = d.look.view(d.r, photo)
+			}
+			d.tiles = append(d.tiles, v.render(photo))
+		}
 	}
-	if err == nil && m.attack != nil {
+	if m.attack != nil {
 		err = m.harden(drafts)
 	}
 	for i := 0; i < len(drafts) && err == nil; i++ {

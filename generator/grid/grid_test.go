@@ -83,7 +83,7 @@ func TestNoTileEverRepeats(t *testing.T) {
 
 func TestNoiseDoesNotMarkTheTargets(t *testing.T) {
 	job := generatortest.Job(t, "grid", 4, kind.Hardened)
-	job.Photos, job.Noise.Rounds = paints(t), 1 // with settings of its own, no screen draws other photos
+	job.Photos, job.Noise.Rounds = paints(t), 1 // with settings of its own, no screen crops them anew
 	hardened := generatortest.Make(t, job, "seed")
 	job.Defences = kind.Unperturbed
 	noise, count := map[bool]float64{}, map[bool]float64{}

@@ -1,8 +1,6 @@
 package grid
 
 import (
-	"image"
-
 	"gestalt/generator/kind"
 	"gestalt/generator/texture"
 )
@@ -17,22 +15,12 @@ type look struct {
 	spread float64
 	// A material lies over each tile, with this much grain and this much colour.
 	veil, tint float64
-	spots      int
 }
 
 func drawLook(r kind.Rand, fields []*texture.Field) look {
 	return look{
 		fields: r.Some(fields, 8),
 		turn:   r.Between(0.03, 0.1), warp: r.Between(0.003, 0.012), spread: r.Between(0.23, 0.27),
-		veil: r.Pick([]float64{0, r.Between(0.02, 0.04)}), tint: r.Between(0, 0.035), spots: r.Pick([]int{0, 0, 3}),
+		veil: r.Pick([]float64{0, r.Between(0.02, 0.04)}), tint: r.Between(0, 0.035),
 	}
-}
-
-// tile shows a photo as no other use of it does.
-func (l look) tile(r kind.Rand, photo *image.RGBA) *image.RGBA {
-	tile := l.view(r, photo).render(photo)
-	for range l.spots {
-		texture.Occlude(r, tile, texture.NewMaterial(r, r.Pick(l.fields), r.Between(0.1, 0.9), 0.1, 0.1))
-	}
-	return tile
 }

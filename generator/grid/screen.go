@@ -17,7 +17,7 @@ import (
 
 const (
 	// tries bounds the cost of photos that are very easy to tell apart.
-	tries = 3
+	tries = 2
 	// lessons is how many clean photos of a class the screen learns from.
 	lessons = 8
 	// nearly is the share of pairs of a target and a decoy, in the right order, at which a grid is drawn again.
