@@ -77,7 +77,7 @@ func (b *benchmark) restyling(ctx context.Context) (time.Duration, error) {
 	})
 }
 
-// screening is of the 65 pictures from which one style challenge's swatches are chosen.
+// screening is of the 85 pictures from which one style challenge's swatches are chosen.
 func (b *benchmark) screening(ctx context.Context) (time.Duration, error) {
 	options := b.job.Options
 	options.Screens = style.Kind().Screens
@@ -87,7 +87,7 @@ func (b *benchmark) screening(ctx context.Context) (time.Duration, error) {
 	}
 	defer screens[0].Close()
 	return least(3, func() error {
-		_, err := screens[0].Run(models.NewTensor(65, 3, 96, 96))
+		_, err := screens[0].Run(models.NewTensor(85, 3, 96, 96))
 		return err
 	})
 }
@@ -131,7 +131,7 @@ func (b *benchmark) passRates(ctx context.Context) error {
 	for _, work := range []struct {
 		kind, epsilon string
 		count         int
-	}{{"text", "116", 400}, {"grid", "16", 64}} {
+	}{{"text", "116", 400}, {"grid", "16", 48}} {
 		for _, whose := range []string{"gestalt", "peer"} {
 			dir, noise := filepath.Join(b.dir, work.kind+"-"+whose), "--epsilon="+work.epsilon
 			if whose == "peer" {

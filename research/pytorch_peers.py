@@ -150,7 +150,7 @@ def restyling() -> float:
 
 
 def figure(name: str, detail: float, step: int = 1) -> float:
-    """Poses an object, lights it, quantises it at one step-th of its size, thins its clusters and rims it."""
+    """Poses an object, lights it until CQNet gives it both tones at a step-th of its size, thins it and rims it."""
     net, random = ready(CQNet(), own_weights("cqnet")), np.random.default_rng(0)
     photo, cut_out = (Image.open(FOLDER / f"{name}{end}.png").convert("L") for end in ("", ".mask"))
 
@@ -163,9 +163,16 @@ def figure(name: str, detail: float, step: int = 1) -> float:
         grey, mask = (np.asarray(picture.crop(box).reduce(step), np.float32) / 255 for picture in posed)
         grey *= mask
         relief = mask * (smooth(grey, mask, detail / step / 7) - 0.6 * smooth(grey, mask, detail / step))
-        lit = torch.from_numpy(0.5 + 0.17 * relief / relief.std()).expand(1, 3, -1, -1)
-        logits = net(lit.contiguous(memory_format=torch.channels_last))[0]
-        colours, light = (part.max(0)[1].numpy() for part in logits.split(COLOURS))
+        relief -= 0.4 * mask * grey.sum() / mask.sum()
+        relief *= 0.17 / (np.sqrt(np.square(relief).sum() / mask.sum()) + 0.01)
+        shade = 0.055
+        for _ in range(3):
+            lit = torch.from_numpy(0.5 + relief - shade * mask).clamp(0, 1).expand(1, 3, -1, -1)
+            logits = net(lit.contiguous(memory_format=torch.channels_last))[0]
+            colours, light = (part.max(0)[1].numpy() for part in logits.split(COLOURS))
+            if 0.28 <= (density := 1 - light[mask > 0.5].mean()) <= 0.68:
+                break
+            shade += 0.05 if density < 0.28 else -0.05
         labels = cc3d.connected_components(1 + 2 * colours + (mask > 0.5), connectivity=8)
         areas = np.bincount(labels.ravel())
         content = (2 * np.bincount(labels.ravel(), light.ravel()) < areas) & (random.random(len(areas)) < 0.9)
@@ -199,7 +206,7 @@ PEERS: dict[str, Callable[[], float]] = {
     ),
     "grid_in_turns": lambda: features(backbones("resnet18", "resnet50"), pictures(9, 3, 96, 96), 8),
     "style_noise": lambda: features(backbones("resnet18"), pictures(25, 3, 64, 64), 3),
-    "style_screen": lambda: least(2, partial(backbones("resnet18")[0], pictures(65, 3, 96, 96))),
+    "style_screen": lambda: least(2, partial(backbones("resnet18")[0], pictures(85, 3, 96, 96))),
     "restyling": restyling,
     "figure_tile": lambda: figure("tile", 7.5),
     "figure_scene": lambda: figure("scene", 14),

@@ -11,6 +11,7 @@ import (
 	"gestalt/generator/corpus"
 	"gestalt/generator/filter"
 	"gestalt/generator/kind"
+	"gestalt/generator/plane"
 	"gestalt/generator/stylist"
 	"gestalt/generator/texture"
 )
@@ -32,13 +33,12 @@ type look struct {
 	families [][]source
 	own      bool
 	grounds  []*texture.Field
-	overlays []int
-	contrast float64
+	// overlays and weaves are those in use.
+	overlays, weaves []int
+	// stretch and bold bound those of a manner.
+	stretch, bold float64
+	contrast      float64
 }
-
-// A look has this many of the stock motifs, and invents the rest, so that a bot cannot learn them
-// all from other batches. With more inventions, too many rows have two that people mix up.
-const stock = 12
 
 // openLooks reads the operator's styles, and returns what gives each challenge its look.
 func openLooks(r kind.Rand, options kind.Options) (func(kind.Rand) look, error) {
@@ -54,26 +54,28 @@ func openLooks(r kind.Rand, options kind.Options) (func(kind.Rand) look, error) 
 		}
 		own = [][]source{distinct(pictures)}
 	}
+	families := make([][]source, 2)
+	for _, motif := range texture.Motifs() {
+		family := &families[plane.Bit[int](motif.Network)]
+		*family = append(*family, source{name: motif.Name, draw: func(r kind.Rand, manner texture.Manner, _ int) texture.Shade { return motif.Draw(r, manner) }})
+	}
 	return kind.Looks(r, options, func(r kind.Rand) look {
-		networks := slices.DeleteFunc(texture.Motifs(), func(m texture.Motif) bool { return !m.Network })
-		strewn := slices.DeleteFunc(texture.Motifs(), func(m texture.Motif) bool { return m.Network })
-		overlays := []int{0, 1, 2, 3}
-		if !options.Paper {
-			strewn, overlays = texture.Invent(r, r.Some(strewn, stock), len(strewn)-stock), r.Some(overlays, 2)
-		}
-		return look{
+		l := look{
 			Layout: options.Layout, plain: options.Defences == kind.Plain, paper: options.Paper,
-			families: append(slices.Clone(own), sources(strewn), sources(networks)), own: own != nil,
-			grounds: r.Some(grounds, 8), overlays: overlays, contrast: r.Between(0.58, 0.66),
+			families: slices.Concat(own, families), own: own != nil,
+			grounds: r.Some(grounds, 8), contrast: r.Between(0.58, 0.66), overlays: r.Perm(4), weaves: r.Perm(4),
 		}
+		if !l.paper {
+			l.overlays, l.weaves, l.stretch, l.bold = l.overlays[:2], l.weaves[:3], r.Between(0.1, 0.2), r.Between(0.04, 0.08)
+		}
+		return l
 	}), nil
 }
 
-func sources(motifs []texture.Motif) (family []source) {
-	for _, motif := range motifs {
-		family = append(family, source{name: motif.Name, draw: func(r kind.Rand, manner texture.Manner, _ int) texture.Shade { return motif.Draw(r, manner) }})
-	}
-	return family
+func (l look) drawManner(r kind.Rand) texture.Manner {
+	m := texture.DrawManner(r)
+	m.Weave, m.Stretch, m.Bold = r.Pick(l.weaves), r.Around(l.stretch), r.Between(-0.02, l.bold)
+	return m
 }
 
 // distinct keeps up to 24 pictures whose middles are boldest, less any
@@ -106,6 +108,7 @@ func distinct(pictures []image.Image) (sources []source) {
 // A row is one restyled picture with its swatches.
 type row struct {
 	r       kind.Rand
+	look    *look
 	answer  int
 	sources []source
 	// manner is that of the reference.
@@ -128,7 +131,7 @@ func (l look) drawRows(r kind.Rand) []*row {
 	rows := make([]*row, l.Rows)
 	for i, place := range r.Perm(l.Rows) {
 		answer := r.IntN(l.Columns)
-		rows[place] = &row{r: r, answer: answer, decoy: (answer + 1 + r.IntN(l.Columns-1)) % l.Columns}
+		rows[place] = &row{r: r, look: &l, answer: answer, decoy: (answer + 1 + r.IntN(l.Columns-1)) % l.Columns}
 		family := len(left) - 2
 		if l.own && i == 0 {
 			family = 0
@@ -160,7 +163,7 @@ func (l look) paint(row *row) {
 		if l.plain || l.paper {
 			palette = texture.DrawPalette(r, l.contrast)
 		}
-		manners, row.palettes = append(manners, texture.DrawManner(r)), append(row.palettes, palette)
+		manners, row.palettes = append(manners, l.drawManner(r)), append(row.palettes, palette)
 		if i == lure { // restyling would blur these two
 			manners[i].Ink, manners[i].Relief = 0, false
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 // takes is how many ways each swatch is drawn for the screen to choose from.
-const takes = 3
+const takes = 4
 
 // A screen chooses how each swatch is drawn, so that three solvers are at chance:
 // one each for colour, grain and deep features.
@@ -42,7 +42,7 @@ func (s *screen) choose(rows []*row) error {
 			for range takes - 1 {
 				manner := row.manner
 				if i != row.decoy {
-					manner = texture.DrawManner(row.r)
+					manner = row.look.drawManner(row.r)
 				}
 				pictures = append(pictures, row.draw(i, manner, swatchSide))
 			}

@@ -17,6 +17,8 @@ type Manner struct {
 	Radius, Spacing float64
 	// Disorder, from 0 to 1, moves and turns each element on its own.
 	Disorder float64
+	// Stretch is the logarithm of how much wider each element is, and Bold how much it swells, in radii.
+	Stretch, Bold float64
 	// Hollow draws outlines, and Dark draws dark on light.
 	Hollow, Dark bool
 	// Relief gives the elements a shadow, as if they were raised.
@@ -67,7 +69,8 @@ func (m Motif) Draw(r kind.Rand, manner Manner) Shade {
 		f = func(x, y float64) float64 { return thick(x, y) + 0.04 }
 	}
 	if !m.Network {
-		f = strew(r, f, manner)
+		upright, wide := f, math.Exp(manner.Stretch)
+		f = strew(r, func(x, y float64) float64 { return upright(x/wide, y*wide) - manner.Bold }, manner)
 	}
 	// One whole element lies near the middle, so that a small swatch shows it.
 	shiftX, shiftY := r.Around(0.7), r.Around(0.7)
