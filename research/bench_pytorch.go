@@ -137,14 +137,14 @@ func (b *benchmark) passRates(ctx context.Context) error {
 			if whose == "peer" {
 				noise = "--no-perturb"
 			}
-			flags := []string{"--quiet", "--threads", strconv.Itoa(b.job.Threads)}
-			err := b.printed(".", append([]string{b.program, "sample", "--kind", work.kind, "--photos", b.photosFor(work.kind), "--every-look", "--seed", "bench",
-				"--count", strconv.Itoa(work.count), noise, "--out", dir}, flags...)...)(ctx)
+			threads := "--threads=" + strconv.Itoa(b.job.Threads)
+			err := b.printed(".", b.program, "sample", "--quiet", threads, "--kind", work.kind, "--photos", b.photosFor(work.kind),
+				"--every-look", "--seed", "bench", "--count", strconv.Itoa(work.count), noise, "--out", dir)(ctx)
 			if err == nil && whose == "peer" {
 				_, err = b.peer(ctx, dir, "--harden")
 			}
 			if err == nil {
-				err = b.printed(".", append([]string{b.program, "audit", "--export", dir, "--only", solver.For(work.kind).Solvers[0].Name}, flags...)...)(ctx)
+				err = b.printed(".", b.program, "audit", "--quiet", threads, "--export", dir, "--only", solver.For(work.kind).Solvers[0].Name)(ctx)
 			}
 			if err != nil {
 				return err
